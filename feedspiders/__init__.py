@@ -1,0 +1,3 @@
+"""Turn any web page into a full-text feed."""
+
+__version__ = "0.1.0"

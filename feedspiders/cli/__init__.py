@@ -1,0 +1,1 @@
+"""The `feedspiders` command: argument parsing and printing, nothing else."""

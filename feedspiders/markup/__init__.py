@@ -1,0 +1,1 @@
+"""What reading a listing and reading an article both need."""
