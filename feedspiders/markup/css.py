@@ -1,0 +1,89 @@
+"""Selecting from a tree with CSS, as Nokogiri reads it, or with XPath."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cssselect import SelectorError
+from lxml import etree
+
+from feedspiders.errors import ConfigError
+from feedspiders.markup.css_syntax import parse_selectors
+from feedspiders.markup.css_translator import NokogiriTranslator, has_full_name
+from feedspiders.markup.tree import Element
+
+MAX_LENGTH = 4000
+
+_XPATH_OPENINGS = ("/", "./", "../", "(")
+_XPATH_NAME = re.compile(r"""("[^"]*"|'[^']*')|[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?""")
+_TRANSLATOR = NokogiriTranslator()
+
+
+@dataclass(frozen=True, slots=True)
+class Selector:
+    """Call it with an element to get the matches inside that element, in document order.
+
+    A root element stands for its document, so it alone can be a match itself. Text and attributes come as strings.
+    """
+
+    source: str
+    _from_element: etree.XPath
+    _from_document: etree.XPath
+
+    def __call__(self, element: Element) -> list[Element | str]:
+        xpath = self._from_document if element.getparent() is None else self._from_element
+        try:
+            found = xpath(element)
+        except etree.XPathError as error:
+            raise ConfigError(f"the selector {self.source!r} cannot be evaluated: {error}") from None
+        if isinstance(found, list):
+            return found
+        return [f"{found:.15g}" if isinstance(found, float) else str(found)]
+
+
+@lru_cache(maxsize=4096)
+def compile_selector(selector: str) -> Selector:
+    """Raises ValueError, with what is wrong with the selector."""
+    if len(selector) > MAX_LENGTH:
+        raise ValueError(f"the selector is longer than {MAX_LENGTH} characters")
+    source = selector.strip()
+    is_xpath = source.startswith(_XPATH_OPENINGS)
+    try:
+        return Selector(selector, *(_compile_xpath(source) if is_xpath else _compile_css(source)))
+    except (SelectorError, etree.XPathError, ValueError, RecursionError) as error:
+        raise ValueError(f"{selector!r} is not valid {'XPath' if is_xpath else 'CSS'}: {error}") from None
+
+
+def select(element: Element, selector: str) -> list[Element | str]:
+    return compile_selector(selector)(element)
+
+
+def select_elements(element: Element, selector: str) -> list[Element]:
+    return [node for node in compile_selector(selector)(element) if isinstance(node, Element)]
+
+
+def _compile_css(source: str) -> tuple[etree.XPath, etree.XPath]:
+    selectors = parse_selectors(source)
+    from_element = " | ".join(_TRANSLATOR.path(steps) for steps in selectors)
+    from_document = " | ".join(_TRANSLATOR.path(steps, from_document=True) for steps in selectors)
+    return _compile(from_element), _compile(from_document)
+
+
+def _compile_xpath(source: str) -> tuple[etree.XPath, etree.XPath]:
+    xpath = _compile(_XPATH_NAME.sub(_name_as_in_tree, source))
+    # libxml2 looks a function up only when it comes to call it.
+    xpath(etree.Element("html"))
+    return xpath, xpath
+
+
+def _name_as_in_tree(match: re.Match[str]) -> str:
+    """Names in our trees are in lower case and have no namespace."""
+    if match[1]:
+        return match[0]
+    name = match[0].lower()
+    return f"*[{has_full_name(name)}]" if ":" in name else name
+
+
+def _compile(xpath: str) -> etree.XPath:
+    # No EXSLT regexes: they have no time-out, and registering them costs more than most calls do.
+    return etree.XPath(xpath, regexp=False, smart_strings=False)

@@ -1,0 +1,156 @@
+"""Selectors to XPath, with the meaning that Nokogiri gives them, in forms that libxml2 runs quickly."""
+
+from cssselect import parser as css
+from cssselect.xpath import ExpressionError, XPathExpr, is_safe_name
+from parsel.csstranslator import HTMLTranslator
+
+from feedspiders.markup.css_syntax import ATTRIBUTE_STEP, TEXT_STEP, SelectorList, Steps
+from feedspiders.markup.tree import FULL_NAME
+
+_BACKWARDS = {" ": "ancestor::*", ">": "parent::*", "+": "preceding-sibling::*[1]", "~": "preceding-sibling::*"}
+
+
+class NokogiriTranslator(HTMLTranslator):
+    """cssselect finds each `xpath_*` method by the name of what it translates."""
+
+    def path(self, steps: Steps, *, from_document: bool = False) -> str:
+        """The XPath from the context element, or from just above it if it stands for the document."""
+        path = "."
+        for index, (combinator, compound) in enumerate(steps):
+            step = str(self.xpath(compound))
+            if step.startswith("self::"):
+                path += "/" + step
+            elif from_document and index == 0 and combinator == " " and not _needs_child_axis(step):
+                path += "/descendant-or-self::" + step
+            else:
+                path += _axis(combinator, step) + step
+        return path
+
+    def xpath_element(self, selector: css.Element) -> XPathExpr:  # type: ignore[override]
+        name = (selector.element or "*").lower()
+        if selector.namespace == TEXT_STEP:
+            return XPathExpr(element="text()")
+        if selector.namespace == ATTRIBUTE_STEP:
+            if is_safe_name(name):
+                return XPathExpr(element=f"@{name}")
+            return XPathExpr(element="@*", condition=f"name() = {self.xpath_literal(name)}")
+        if selector.namespace:
+            name = f"{selector.namespace.lower()}:{name}"
+        if not selector.element or is_safe_name(name):
+            return XPathExpr(element=name if selector.element else "*")
+        return XPathExpr(condition=has_full_name(name))
+
+    def xpath_attrib_includes(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
+        if not value or value.split() != [value]:
+            return xpath.add_condition("false()")
+        # The plain search turns nearly every element away before the costly test for a whole word.
+        somewhere = f"contains({name}, {self.xpath_literal(value)})"
+        whole = f"contains(concat(' ', normalize-space({name}), ' '), {self.xpath_literal(f' {value} ')})"
+        return xpath.add_condition(f"{somewhere} and {whole}")
+
+    def xpath_attrib_different(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
+        return xpath.add_condition(f"{name} != {self.xpath_literal(value or '')}")
+
+    def xpath_selectorlist(self, function: SelectorList) -> XPathExpr:
+        translate = self.path if function.name == "has" else self._matches
+        condition = " or ".join(f"({translate(steps)})" for steps in function.choices)
+        test = "not" if function.name == "not" else "boolean"
+        return self.xpath(function.selector).add_condition(f"{test}({condition})")
+
+    def xpath_scope_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return XPathExpr(path="self::", element=xpath.element, condition=xpath.condition)
+
+    # Counting every sibling, as cssselect does, takes quadratic time on a long list.
+
+    def xpath_first_child_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return xpath.add_condition("not(preceding-sibling::*[1])")
+
+    def xpath_last_child_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return xpath.add_condition("not(following-sibling::*[1])")
+
+    # A position among the siblings with this tag, whatever the other conditions say.
+
+    def xpath_first_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return xpath.add_condition("position() = 1")
+
+    def xpath_last_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return xpath.add_condition("position() = last()")
+
+    def xpath_eq_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
+        return xpath.add_condition(_in_series("position()", function))
+
+    xpath_nth_function = xpath_eq_function
+
+    def xpath_gt_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
+        return xpath.add_condition(f"position() > {_series(function)[1]}")
+
+    def xpath_lt_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
+        return xpath.add_condition(f"position() < {_series(function)[1]}")
+
+    # A position among the siblings that meet the conditions before it.
+
+    def xpath_first_of_type_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return _among_matches(xpath, "position() = 1")
+
+    def xpath_last_of_type_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return _among_matches(xpath, "position() = last()")
+
+    def xpath_only_of_type_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return _among_matches(xpath, "position() = 1 and last() = 1")
+
+    def xpath_nth_of_type_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
+        return _among_matches(xpath, _in_series("position()", function))
+
+    def xpath_nth_last_of_type_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
+        return _among_matches(xpath, _in_series("(last() - position() + 1)", function))
+
+    def _matches(self, steps: Steps) -> str:
+        """A condition that holds when the context element matches a selector."""
+        condition = ""
+        for combinator, compound in steps:
+            test = _as_condition(self.xpath(compound), alone=len(steps) == 1)
+            condition = f"({test}) and {_BACKWARDS[combinator]}[boolean({condition})]" if condition else test
+        return condition
+
+
+def has_full_name(name: str) -> str:
+    literal = HTMLTranslator.xpath_literal(name)
+    return f"name() = {literal} or @{FULL_NAME} = {literal}"
+
+
+def _needs_child_axis(step: str) -> bool:
+    return "position()" in step or step.startswith("@")
+
+
+def _axis(combinator: str, step: str) -> str:
+    if combinator == " ":
+        return "//" if _needs_child_axis(step) else "/descendant::"
+    return {">": "/", "+": "/following-sibling::*[1]/self::", "~": "/following-sibling::"}[combinator]
+
+
+def _as_condition(xpath: XPathExpr, *, alone: bool) -> str:
+    step = str(xpath)
+    if "position()" not in step:
+        return f"self::{step}"
+    if alone and xpath.element == "*":
+        # In `li:not(:first)` the position is that of the `li`.
+        return xpath.condition
+    return f"count(. | ../{step}) = count(../{step})"
+
+
+def _among_matches(xpath: XPathExpr, condition: str) -> XPathExpr:
+    return XPathExpr(element=str(xpath), condition=condition)
+
+
+def _series(function: css.Function) -> tuple[int, int]:
+    try:
+        return css.parse_series(function.arguments)
+    except ValueError:
+        raise ExpressionError(f":{function.name}() takes a number or a series such as 2n+1") from None
+
+
+def _in_series(position: str, function: css.Function) -> str:
+    step, first = _series(function)
+    if step == 0:
+        return f"{position} = {first}"
+    return f"({position} - {first}) mod {step} = 0 and ({position} - {first}) div {step} >= 0"

@@ -1,0 +1,81 @@
+"""A page, parsed once into a tree, whether it came as HTML, JSON or XML."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from feedspiders.errors import PageError
+from feedspiders.markup.json_tree import json_to_tree, load_json
+from feedspiders.markup.page import Page
+from feedspiders.markup.tree import Element, parse_html
+from feedspiders.markup.urls import resolve
+from feedspiders.markup.xml_tree import parse_xml
+
+Kind = Literal["html", "json", "xml"]
+
+_LANGUAGE_TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_]([a-z]{2}))?(?![a-z])", re.IGNORECASE)
+_OPENS_AS_JSON = re.compile(r"\s*[\[{]")
+_PROLOGUE = r"\s*+(?:<\?[^>]*+>\s*+|<!--.*?-->\s*+)*+"
+_OPENS_AS_HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html)\b", re.IGNORECASE | re.DOTALL)
+_OPENS_AS_FEED = re.compile(_PROLOGUE + r"<(?:rss|feed|rdf:RDF|urlset)[\s>]", re.DOTALL)
+_OPENS_WITH_TAG = re.compile(r"\s*<")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """`data` is the value of a JSON page. `language` is the one that the page declares, as `de` or `de-AT`."""
+
+    page: Page
+    root: Element = field(repr=False)
+    kind: Kind
+    data: Any = field(repr=False)
+    base_url: str
+    language: str | None
+
+
+def parse(page: Page) -> Document:
+    try:
+        kind, root, data = _read(page.decode(), page.content_type)
+    except PageError as error:
+        raise PageError(f"{page.url} cannot be read: {error}.") from None
+    language = _language_tag(root.get("lang") or root.get("xml:lang") or "")
+    language = language or _language_tag(page.headers.get("content-language", ""))
+    base_url = _base_url(root, page.url) if kind == "html" else page.url
+    return Document(page, root, kind, data, base_url, language)
+
+
+def _read(text: str, content_type: str) -> tuple[Kind, Element, Any]:
+    """Servers mislabel pages, so how a page opens counts for more than its content type."""
+    if _OPENS_AS_HTML.match(text):
+        return "html", parse_html(text), None
+    if _OPENS_AS_FEED.match(text):
+        return "xml", parse_xml(text), None
+    if content_type.endswith("json") and not _OPENS_WITH_TAG.match(text):
+        return _read_json(text)
+    if _OPENS_AS_JSON.match(text):
+        with suppress(PageError):
+            return _read_json(text)
+    if "html" not in content_type and (content_type.endswith("xml") or text.startswith("<?xml")):
+        return "xml", parse_xml(text), None
+    if "html" in content_type or not content_type or _OPENS_WITH_TAG.match(text):
+        return "html", parse_html(text), None
+    raise PageError(f"it is {content_type}, not HTML, JSON or XML")
+
+
+def _read_json(text: str) -> tuple[Kind, Element, Any]:
+    data = load_json(text)
+    return "json", json_to_tree(data), data
+
+
+def _base_url(root: Element, page_url: str) -> str:
+    href = next(filter(None, (base.get("href") for base in root.iter("base"))), None)
+    url = resolve(page_url, href) if href else None
+    return url if url and url.lower().startswith("http") else page_url
+
+
+def _language_tag(declared: str) -> str | None:
+    match = _LANGUAGE_TAG.match(declared)
+    if not match:
+        return None
+    return f"{match[1].lower()}-{match[2].upper()}" if match[2] else match[1].lower()

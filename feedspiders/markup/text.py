@@ -1,0 +1,63 @@
+"""The text of a tree, and text that is fit to publish."""
+
+import re
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+
+BLOCK_TAGS = frozenset({
+    "address", "article", "aside", "blockquote", "br", "caption", "dd", "details", "div", "dl", "dt", "fieldset",
+    "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav",
+    "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+})  # fmt: skip
+UNSEEN_TAGS = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template"})
+
+_ASCII_SPACES = re.compile(r"[ \t\n\r\f\v]+")
+_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def collapse(text: str) -> str:
+    """Trim ASCII white space and shrink each run of it. A no-break space stays: html2rss hashes it into guids."""
+    words = " ".join(text.split())
+    if text.isascii() or words == text:
+        return words
+    return _ASCII_SPACES.sub(" ", text).strip(" ")
+
+
+def xml_safe(text: str) -> str:
+    """Drop the characters that XML 1.0 forbids."""
+    return text if text.isprintable() else _FORBIDDEN_IN_XML.sub("", text)
+
+
+def raw_text(node: Element | str) -> str:
+    """All the text in a node as it is written, that of scripts included."""
+    if isinstance(node, str):
+        return node
+    if not len(node):
+        return node.text or ""
+    return etree.tostring(node, method="text", encoding="unicode", with_tail=False)
+
+
+def text_of(node: Element | str) -> str:
+    return collapse(raw_text(node))
+
+
+def visible_text(element: Element) -> str:
+    """The text that a reader sees, on one line: no scripts or drawings, and a space between blocks."""
+    if not len(element):
+        return collapse(element.text or "")
+    pieces = []
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, node in walk:
+        tag = node.tag
+        if tag in BLOCK_TAGS:
+            pieces.append(" ")
+        if event == "end":
+            if node is not element:
+                pieces.append(node.tail or "")
+        elif tag in UNSEEN_TAGS and node is not element:
+            walk.skip_subtree()
+        else:
+            pieces.append(node.text or "")
+    return collapse("".join(pieces))

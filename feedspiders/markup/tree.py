@@ -1,0 +1,114 @@
+"""HTML to a tree and back. Trees are made of plain lxml elements, and hold no comments."""
+
+from html import escape
+from typing import TypeAlias
+
+from lxml import etree
+
+from feedspiders.errors import PageError
+from feedspiders.markup.text import xml_safe
+
+Element: TypeAlias = etree._Element
+
+MAX_DEPTH = 2048  # libxml2's own limit
+# In a JSON or XML tree, this attribute holds the name of an element whose tag cannot: "@type", "dc:creator".
+FULL_NAME = "full-name"
+
+_CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r\f")
+_FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
+_HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
+_HTML5_VOID_TAGS = ("embed", "source", "track", "wbr")
+_UNWRAPPED = "feedspiders-unwrapped"
+
+
+def parse_html(text: str) -> Element:
+    """The `html` element of a page. It always has a `body`, which holds all of the content."""
+    root = _parse(text)
+    _gather_content(root)
+    _close_void_elements(root)
+    return root
+
+
+def parse_fragment(html: str) -> Element:
+    """A `div` around a piece of HTML."""
+    wrapper = parse_html(f"<body>{html}")[-1]
+    wrapper.tag = "div"
+    return wrapper
+
+
+def outer_html(element: Element) -> str:
+    return etree.tostring(element, method="html", encoding="unicode", with_tail=False)
+
+
+def inner_html(element: Element) -> str:
+    children = (etree.tostring(child, method="html", encoding="unicode") for child in element)
+    return escape(element.text or "", quote=False) + "".join(children)
+
+
+def drop(element: Element) -> None:
+    """Remove an element and its content, but not the text that follows it."""
+    parent = element.getparent()
+    if parent is not None:
+        _add_text(parent, element.getprevious(), element.tail)
+        element.tail = None
+        parent.remove(element)
+
+
+def unwrap(element: Element) -> None:
+    """Replace an element with its content."""
+    parent = element.getparent()
+    if parent is not None:
+        _add_text(parent, element.getprevious(), element.text)
+        for child in list(element):
+            element.addprevious(child)
+        drop(element)
+
+
+def _add_text(parent: Element, after: Element | None, text: str | None) -> None:
+    # A character reference can put in the tree what lxml refuses to be given back.
+    if not text:
+        return
+    if after is None:
+        parent.text = xml_safe((parent.text or "") + text)
+    else:
+        after.tail = xml_safe((after.tail or "") + text)
+
+
+def _parse(text: str) -> Element:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    source = text.encode(errors="replace").translate(_FORM_FEED_TO_SPACE, _CONTROL_BYTES)
+    root: Element | None = etree.fromstring(source or b" ", parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):
+        raise PageError(f"its elements are nested more than {MAX_DEPTH} deep")
+    return parser.makeelement("html") if root is None else root
+
+
+def _gather_content(root: Element) -> None:
+    """Move into the body what libxml2, unlike a browser, leaves in the head or after `</body>` and `</html>`."""
+    body = root.find("body")
+    if body is None:
+        body = etree.SubElement(root, "body")
+    for early in reversed([child for child in root.iterfind("head/*") if child.tag not in _HEAD_TAGS]):
+        body.insert(0, early)
+    late = [*body.itersiblings(), *root.itersiblings()]
+    _add_text(body, next(body.iterchildren(reversed=True), None), body.tail)
+    body.tail = None
+    if late:
+        body.extend(late)
+        etree.strip_tags(body, "html", "head", "body")
+
+
+def _close_void_elements(root: Element) -> None:
+    """libxml2 does not know HTML5's void elements, and nests whatever follows one inside it."""
+    unclosed = [element for element in root.iter(*_HTML5_VOID_TAGS) if element.text or len(element)]
+    for element in unclosed:
+        closed = element.makeelement(element.tag)
+        for name, value in element.items():
+            if name.replace("-", "").isalnum():
+                closed.set(name, xml_safe(value))
+        element.addprevious(closed)
+        element.tag = _UNWRAPPED
+    if unclosed:
+        etree.strip_tags(root, _UNWRAPPED)

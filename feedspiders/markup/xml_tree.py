@@ -1,0 +1,62 @@
+"""XML as a tree that selectors can walk without knowing its namespaces or its letter case."""
+
+import re
+from html.entities import html5
+
+from lxml import etree
+
+from feedspiders.errors import PageError
+from feedspiders.markup.text import xml_safe
+from feedspiders.markup.tree import FULL_NAME, Element
+
+# A CDATA section is matched only to be passed over.
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#[0-9]+;|#x[0-9a-fA-F]+;)(\w{1,32};)?", re.DOTALL)
+
+
+def parse_xml(text: str) -> Element:
+    """The root element. Entities that the document declares are never expanded, and nothing that it names is read."""
+    parser = etree.XMLParser(
+        encoding="utf-8", recover=True, resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    source = _AMPERSAND.sub(_as_character_reference, xml_safe(text).strip())
+    root: Element | None = etree.fromstring(source.encode() or b" ", parser)
+    if root is None or any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise PageError(f"it is not readable XML: {parser.error_log[-1].message.partition(', use ')[0]}")
+    _simplify_names(root)
+    return root
+
+
+def _as_character_reference(match: re.Match[str]) -> str:
+    """Real XML is full of HTML's entities and bare ampersands, which libxml2 would drop with the text around them."""
+    if match[0].startswith("<"):
+        return match[0]
+    if characters := html5.get(match[1] or ""):
+        return "".join(f"&#{ord(character)};" for character in characters)
+    return f"&#38;{match[1] or ''}"
+
+
+def _simplify_names(root: Element) -> None:
+    """`dc:Creator` becomes `creator`, but `media:title` beside a `title` becomes `media-title`."""
+    names = [(element, *_prefix_and_name(element)) for element in root.iter("*")]
+    plain = {name for _, prefix, name in names if not prefix}
+    for element, prefix, name in names:
+        element.tag = f"{prefix}-{name}" if prefix and name in plain else name
+        for attribute, value in element.items():
+            simple = _local_name(attribute)
+            if element.get(simple) is None:
+                element.set(simple, value)
+        if prefix:
+            element.set(FULL_NAME, f"{prefix}:{name}")
+    etree.cleanup_namespaces(root)
+
+
+def _prefix_and_name(element: Element) -> tuple[str, str]:
+    tag = str(element.tag)
+    undeclared_prefix = tag.rpartition("}")[2].rpartition(":")[0]
+    prefix = element.prefix or undeclared_prefix
+    return prefix and _local_name(prefix), _local_name(tag)
+
+
+def _local_name(name: str) -> str:
+    local = name.rpartition("}")[2].rpartition(":")[2].lower()
+    return local if local.replace("-", "_").replace(".", "_").isidentifier() else "unnamed"
