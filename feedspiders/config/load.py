@@ -1,0 +1,95 @@
+"""From a file to its feeds' configs. Every failure is a ConfigError that says file, line, key and cause."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from feedspiders.config.messages import explain
+from feedspiders.config.model import FeedConfig
+from feedspiders.config.origin import Origin, printable, suggest
+from feedspiders.config.parameters import with_parameters
+from feedspiders.config.section import KeyFault
+from feedspiders.config.yaml_tree import MAX_BYTES, read_yaml
+from feedspiders.errors import ConfigError
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigFile:
+    """One feed, or several under `feeds`. Each is validated when it is asked for, so one fault costs one feed."""
+
+    data: dict[str, Any] = field(repr=False)
+    origin: Origin = field(default_factory=Origin)
+    warnings: tuple[str, ...] = ()
+    folder: Path | None = None
+
+    @property
+    def feed_names(self) -> tuple[str, ...]:
+        """Empty for a file that is a single feed."""
+        return tuple(self.data.get("feeds", ()))
+
+    def feed(self, name: str | None = None, params: Mapping[str, str] | None = None) -> FeedConfig:
+        data, origin = self._pick(name) if "feeds" in self.data else (self.data, self.origin)
+        if data.get("auto_source", False) is None:
+            data = data | {"auto_source": {}}
+        try:
+            filled = with_parameters(data, params or {})
+            return FeedConfig.from_data(filled, origin, self.warnings, {"folder": self.folder})
+        except KeyFault as fault:
+            raise ConfigError(origin.describe(fault.path, str(fault))) from None
+        except ValidationError as error:
+            raise ConfigError(explain(error, origin)) from None
+
+    def _pick(self, name: str | None) -> tuple[dict[str, Any], Origin]:
+        feeds = self.data["feeds"]
+        if name is None:
+            raise ConfigError(self.origin.describe(("feeds",), f"name the feed to build: {', '.join(feeds)}"))
+        if name not in feeds:
+            raise ConfigError(self.origin.describe(("feeds",), f"no feed is named `{name}`; {suggest(name, feeds)}"))
+        if not isinstance(feeds[name], dict):
+            raise ConfigError(self.origin.describe(("feeds", name), "must be a mapping with `channel` in it"))
+        shared = {key: value for key, value in self.data.items() if key != "feeds"}
+        return _merged(shared, feeds[name]), replace(self.origin, feed=("feeds", name))
+
+
+def load_config(path: Traversable, name: str | None = None, params: Mapping[str, str] | None = None) -> FeedConfig:
+    return read_config_file(path).feed(name, params)
+
+
+def read_config_file(path: Traversable) -> ConfigFile:
+    file = printable(str(path))
+    try:
+        with path.open("rb") as stream:
+            source = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"{file}: cannot be read: {error.strerror or 'no such file'}") from None
+    tree = read_yaml(source, file)
+    if not isinstance(tree.data, dict):
+        found = "is empty" if tree.data is None else "is not a config"
+        raise ConfigError(f"{file}:1: {found}; a config is a YAML mapping with `channel` and `selectors`")
+    if "feeds" in tree.data:
+        _check_feeds(tree.data["feeds"], tree.origin)
+    return ConfigFile(tree.data, tree.origin, tree.warnings, path.parent if isinstance(path, Path) else None)
+
+
+def config_from_mapping(data: Mapping[str, Any]) -> FeedConfig:
+    return ConfigFile(dict(data)).feed()
+
+
+def _check_feeds(feeds: Any, origin: Origin) -> None:
+    if not feeds or not isinstance(feeds, dict):
+        raise ConfigError(origin.describe(("feeds",), "must be a mapping of names to feeds"))
+    for name in feeds:
+        if "\\" in name or not name.isprintable() or {"", ".", ".."} & set(name.split("/")):
+            raise ConfigError(origin.describe(("feeds", name), "a feed's name must be usable as a file's name"))
+
+
+def _merged(shared: Any, own: Any) -> Any:
+    if isinstance(shared, dict) and isinstance(own, dict):
+        return shared | {key: _merged(shared.get(key), value) for key, value in own.items()}
+    if isinstance(shared, list) and isinstance(own, list):
+        return shared + own
+    return own

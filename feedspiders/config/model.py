@@ -1,0 +1,132 @@
+"""One feed's config, validated and immutable."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, PrivateAttr, model_validator
+
+from feedspiders.config.auto_source import AutoSource
+from feedspiders.config.filter import Filter
+from feedspiders.config.origin import Origin, nearest
+from feedspiders.config.request import Request
+from feedspiders.config.section import KeyFault, Section
+from feedspiders.config.selectors import Selectors
+from feedspiders.config.values import (
+    Count,
+    Css,
+    Duration,
+    Encoding,
+    HeaderName,
+    HeaderValue,
+    Language,
+    OneOrMore,
+    TimeZone,
+    WebAddress,
+    switched,
+)
+
+Strategy = Literal["faraday", "browserless", "auto", "botasaurus", "local_file"]
+
+
+class ChannelConfig(Section):
+    """The page to read, and what the feed says about itself. What is left out comes from the page."""
+
+    # FeedConfig reads `headers` and `strategy` from here when it has none of its own.
+    without_effect = frozenset({"json", "headers", "strategy"})
+
+    url: WebAddress = Field(repr=False)
+    title: str | None = None
+    description: str | None = None
+    language: Language | None = None
+    ttl: int | None = None
+    time_zone: TimeZone = "UTC"
+    author: str | None = None
+    image: str | None = None
+    encoding: Encoding | None = None
+
+
+class StylesheetConfig(Section):
+    """A stylesheet that a browser shows the feed with."""
+
+    href: Annotated[str, Field(min_length=1)]
+    type: Literal["text/css", "text/xsl"]
+    media: str = "all"
+
+
+class FullText(Section):
+    """Fetch each item's page and put its article into the feed."""
+
+    selector: Css | None = None
+    strip: Annotated[tuple[Css, ...], OneOrMore] = ()
+    strategy: Literal["faraday", "browserless", "auto", "botasaurus"] | None = None
+
+
+class History(Section):
+    """How many items the feed keeps. Those on the page now are never cut."""
+
+    max_items: Count = 100
+
+
+class Schedule(Section):
+    """How long a bulk run leaves the feed alone after fetching it, such as 30m, 6h or 1d."""
+
+    every: Duration | None = None
+
+
+class FeedConfig(Section):
+    """One feed. With neither `selectors` nor `auto_source`, `channel.url` must itself be a feed."""
+
+    without_effect = frozenset({"directory", "registry", "enhance", "parameters"})
+
+    channel: ChannelConfig
+    headers: Mapping[HeaderName, HeaderValue] = Field(
+        {}, validation_alias=AliasChoices("headers", AliasPath("channel", "headers")), repr=False
+    )
+    strategy: Strategy = Field("faraday", validation_alias=AliasChoices("strategy", AliasPath("channel", "strategy")))
+    request: Request = Request.model_construct()
+    stylesheets: tuple[StylesheetConfig, ...] = ()
+    selectors: Selectors | None = None
+    auto_source: Annotated[AutoSource | None, BeforeValidator(switched, bool | AutoSource | None)] = None
+    full_text: Annotated[FullText | None, BeforeValidator(switched, bool | FullText | None)] = None
+    filter: Filter = Filter.model_construct()
+    history: History = History.model_construct()
+    schedule: Schedule = Schedule.model_construct()
+
+    _origin: Origin = PrivateAttr(Origin())
+    _warnings: tuple[str, ...] = PrivateAttr(())
+
+    @classmethod
+    def from_data(cls, data: Any, origin: Origin, warnings: tuple[str, ...], context: Mapping[str, Any]) -> Self:
+        config = cls.model_validate(data, context=context)
+        config._origin = origin
+        config._warnings = (*warnings, *(origin.describe(*warning) for warning in config.drop_unknown_keys()))
+        return config
+
+    @model_validator(mode="after")
+    def _check_source(self) -> Self:
+        # Without this, a misspelt `selectors` would make a valid config that reads its page as a feed.
+        if self.selectors is None and self.auto_source is None:
+            for key in self.model_extra or ():
+                if name := nearest(key, ("selectors", "auto_source")):
+                    raise KeyFault((key,), f"unknown key; did you mean `{name}`?")
+        return self
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._warnings
+
+    def where(self, *key_path: str | int) -> str:
+        """`file:line` of a key, or of the nearest one around it that the file has."""
+        return self._origin.where(key_path)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the config's meaning, and not with its layout, comments or order of keys."""
+        meaning = json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True, default=str)
+        return hashlib.sha256(meaning.encode()).hexdigest()[:32]
+
+    @property
+    def sets_identity(self) -> bool:
+        return self.selectors is not None and bool(self.selectors.guid or "id" in self.selectors.written)

@@ -1,0 +1,61 @@
+"""Where each key of a config was written, so that every message can point at it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+KeyPath = tuple[str | int, ...]
+
+_CREDENTIALS = re.compile(r"(?<=//)[^/\s]*@")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """`feed` is the path of the feed inside a multi-feed file, whose own keys win over the shared ones."""
+
+    file: str = "config"
+    lines: Mapping[KeyPath, int] = field(default_factory=dict, repr=False)
+    feed: KeyPath = ()
+
+    def where(self, path: KeyPath) -> str:
+        return self._at(self._written(path))
+
+    def describe(self, path: KeyPath, cause: str) -> str:
+        written = self._written(path)
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in written).removeprefix(".")
+        return printable(": ".join(filter(None, (self._at(written), key, cause))))
+
+    def _at(self, written: KeyPath) -> str:
+        return f"{self.file}:{self.lines[written]}" if written in self.lines else self.file
+
+    def _written(self, path: KeyPath) -> KeyPath:
+        if not self.lines:
+            return path
+        own, shared = self._follow(self.feed, path), self._follow((), path)
+        return own if len(own) - len(self.feed) >= len(shared) else shared
+
+    def _follow(self, found: KeyPath, path: KeyPath) -> KeyPath:
+        # A model's path has steps that the file lacks, such as the index of a lone post-processor.
+        for part in path:
+            if (*found, part) in self.lines:
+                found = (*found, part)
+        return found
+
+
+def printable(message: str) -> str:
+    """One line that is safe on a terminal and shows no URL's credentials."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], _CREDENTIALS.sub("", message))
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    names = {name.lower(): name for name in known}
+    return next((names[name] for name in get_close_matches(word[:100].lower(), names, 1, cutoff)), None)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, else all of them."""
+    known = list(known)
+    name = nearest(word, known)
+    return f"did you mean `{name}`?" if name else f"use one of: {', '.join(known)}"

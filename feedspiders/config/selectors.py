@@ -1,0 +1,122 @@
+"""The `selectors` section: where the items are, and how each field is read from one."""
+
+from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from feedspiders.config.origin import KeyPath, nearest, suggest
+from feedspiders.config.pagination import Pagination
+from feedspiders.config.ruby_format import placeholder_names
+from feedspiders.config.section import KeyFault, Section
+from feedspiders.config.steps import AnyStep, Template
+from feedspiders.config.values import Css, MediaType, OneOrMore, listed
+
+MAX_SELECTORS = 100
+OUTPUT_FIELDS = ("title", "url", "description", "author", "published_at", "id", "image", "comments", "enclosure")
+
+_OLDER_NAMES = {"link": "url", "updated": "published_at", "pubDate": "published_at"}
+
+Names = Annotated[tuple[str, ...], Field(min_length=1), OneOrMore]
+
+
+class ItemsSelector(Section):
+    """The element that each item is read from."""
+
+    selector: Css
+    order: Literal["reverse"] | None = None
+    enhance: bool = True
+    allow_empty: bool = False
+    pagination: Pagination | None = None
+
+
+class FieldSelector(Section):
+    """One value of an item. Without `selector`, the item's own element is read."""
+
+    selector: Css | None = None
+    extractor: Literal["text", "html", "href", "attribute", "static"] = "text"
+    attribute: str | None = None
+    static: str | None = None
+    content_type: MediaType | None = None
+    post_process: Annotated[
+        tuple[AnyStep, ...], BeforeValidator(listed, json_schema_input_type=AnyStep | list[AnyStep])
+    ] = ()
+
+    @model_validator(mode="after")
+    def _check_extractor(self) -> Self:
+        if self.extractor == "attribute" and not self.attribute:
+            raise KeyFault(("extractor",), "needs `attribute` beside it, the name of the attribute to read")
+        if self.extractor == "static" and self.static is None:
+            raise KeyFault(("extractor",), "needs `static` beside it, the text to give")
+        return self
+
+    def template_names(self) -> Iterator[tuple[KeyPath, str]]:
+        for index, step in enumerate(self.post_process):
+            if isinstance(step, Template):
+                names = placeholder_names(step.string)
+                yield from ((("post_process", index, "string"), name) for name in names if name != "self")
+
+    def _drop_own_unknown_keys(self, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+        yield from super()._drop_own_unknown_keys(path)
+        for key, value in (("attribute", self.attribute), ("static", self.static)):
+            if value is not None and self.extractor != key:
+                yield (*path, key), f"has no effect without `extractor: {key}`"
+
+
+class Selectors(Section):
+    """Any other key is a field of the item, or a helper that a template, `guid` or `categories` names."""
+
+    __pydantic_extra__: dict[str, FieldSelector] = Field(init=False)
+
+    items: ItemsSelector
+    guid: Names = ()
+    categories: Names = ()
+
+    @property
+    def written(self) -> Mapping[str, FieldSelector]:
+        return self.__pydantic_extra__
+
+    @property
+    def fields(self) -> dict[str, FieldSelector]:
+        """Every selector by name. One with an older name answers to the current name too."""
+        renamed = {new: self.written[old] for old, new in reversed(_OLDER_NAMES.items()) if old in self.written}
+        return {**renamed, **self.written}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_count(cls, data: Any) -> Any:
+        if isinstance(data, dict) and len(data) > MAX_SELECTORS:
+            raise ValueError(f"a feed may have at most {MAX_SELECTORS} selectors")
+        return data
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        fields = self.fields
+        for path, name in self._references():
+            if name not in fields:
+                advice = suggest(name, fields) if fields else "define it under `selectors`"
+                raise KeyFault(path, f"no selector is named `{name}`; {advice}")
+        needs = {key: [name for _, name in field.template_names()] for key, field in fields.items()}
+        try:
+            TopologicalSorter({key: names for key, names in needs.items() if names}).prepare()
+        except CycleError as error:
+            circle = error.args[1]
+            cause = f"templates refer to each other in a circle ({' > '.join(circle)}); %{{self}} is the value so far"
+            raise KeyFault((circle[0], "post_process"), cause) from None
+        return self
+
+    def _references(self) -> Iterator[tuple[KeyPath, str]]:
+        yield from ((("guid", index), name) for index, name in enumerate(self.guid))
+        yield from ((("categories", index), name) for index, name in enumerate(self.categories))
+        for key, field in self.written.items():
+            yield from (((key, *path), name) for path, name in field.template_names())
+
+    def _drop_own_unknown_keys(self, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+        helpers = [key for key in self.written if key not in OUTPUT_FIELDS and _OLDER_NAMES.get(key) is None]
+        used = {name for _, name in self._references()} if helpers else set()
+        for key in helpers:
+            if key not in used:
+                name = nearest(key, OUTPUT_FIELDS)
+                advice = f"did you mean `{name}`?" if name else "name it in a template, `guid` or `categories`"
+                yield (*path, key), f"not a field of the feed, and nothing uses it; {advice}"

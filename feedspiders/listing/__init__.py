@@ -1,0 +1,1 @@
+"""A listing page to entries: selectors, enhancement, pagination, existing feeds and automatic detection."""
