@@ -34,9 +34,10 @@ class Document:
     language: str | None
 
 
-def parse(page: Page) -> Document:
+def parse(page: Page, text: str | None = None) -> Document:
+    """`text` stands in for the page's own, for a caller that has decoded it already or has edited it."""
     try:
-        kind, root, data = _read(page.decode(), page.content_type)
+        kind, root, data = _read(page.decode() if text is None else text, page.content_type)
     except PageError as error:
         raise PageError(f"{page.url} cannot be read: {error}.") from None
     language = _language_tag(root.get("lang") or root.get("xml:lang") or "")
