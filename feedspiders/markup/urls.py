@@ -40,10 +40,8 @@ def resolve(base: str, reference: str) -> str | None:
 
     As in html2rss, a relative link comes back normalised, and an absolute one as it was written.
     """
-    if reference.startswith("/") and not reference.startswith("//"):
-        url = _origin(base) + reference
-    else:
-        url = reference
+    is_from_root = reference.startswith("/") and not reference.startswith("//")
+    url = _origin(base) + reference if is_from_root else reference
     if _NORMAL.fullmatch(url):
         return url
     reference = _LINE_BREAKS.sub("", xml_safe(reference)).strip()

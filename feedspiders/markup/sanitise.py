@@ -1,0 +1,148 @@
+"""Making other people's HTML safe to put in a feed: known tags only, no scripts or styles, absolute addresses."""
+
+import re
+from contextvars import ContextVar
+from functools import cache
+
+import nh3
+
+from feedspiders.markup.images import parse_srcset, repair_lazy_images
+from feedspiders.markup.text import xml_safe
+from feedspiders.markup.tree import MAX_DEPTH, drop, inner_html, parse_fragment
+from feedspiders.markup.urls import resolve
+
+_TAGS = {
+    "a", "abbr", "address", "article", "aside", "audio", "b", "bdi", "bdo", "blockquote", "br", "caption", "cite",
+    "code", "col", "colgroup", "data", "dd", "del", "details", "dfn", "div", "dl", "dt", "em", "figcaption", "figure",
+    "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hgroup", "hr", "i", "img", "ins", "kbd", "li", "main",
+    "mark", "nav", "ol", "p", "pre", "q", "rp", "rt", "ruby", "s", "samp", "section", "small", "source", "span",
+    "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead", "time", "tr", "u",
+    "ul", "var", "video", "wbr",
+}  # fmt: skip
+_REMOVED_WITH_CONTENT = {
+    "iframe", "math", "noembed", "noframes", "noscript", "plaintext", "script", "style", "svg", "template", "xmp",
+}  # fmt: skip
+_CELL = {"abbr", "align", "colspan", "headers", "rowspan", "scope", "valign", "width"}
+_ATTRIBUTES = {
+    "*": {"alt", "dir", "lang", "title", "translate"},
+    "a": {"href", "hreflang", "name"},
+    "audio": {"src"},
+    "blockquote": {"cite"},
+    "col": {"span", "width"},
+    "colgroup": {"span", "width"},
+    "data": {"value"},
+    "del": {"cite", "datetime"},
+    "iframe": {"allowfullscreen", "height", "src", "width"},
+    "img": {"align", "border", "height", "src", "srcset", "width"},
+    "ins": {"cite", "datetime"},
+    "li": {"value"},
+    "ol": {"reversed", "start", "type"},
+    "q": {"cite"},
+    "source": {"src", "type"},
+    "table": {"align", "border", "cellpadding", "cellspacing", "summary", "width"},
+    "td": _CELL,
+    "th": _CELL,
+    "time": {"datetime"},
+    "ul": {"type"},
+    "video": {"height", "poster", "src", "width"},
+}
+# One for each tag: nh3 would add several in a different order in every process.
+_ADDED_ATTRIBUTES = {
+    "a": {"target": "_blank"},
+    "audio": {"controls": ""},
+    "iframe": {"sandbox": "allow-scripts allow-same-origin allow-popups allow-presentation"},
+    "img": {"referrerpolicy": "no-referrer"},
+    "video": {"controls": ""},
+}
+
+_VIDEO_EMBED = re.compile(
+    r"(?:https?:)?//(?:(?:www\.)?youtube(?:-nocookie)?\.com/embed/|player\.vimeo\.com/video/|player\.twitch\.tv/"
+    r"|(?:www\.|geo\.)?dailymotion\.com/(?:embed/|player)|player\.bilibili\.com/|fast\.wistia\.(?:net|com)/embed/"
+    r"|embed\.ted\.com/|(?:www\.)?loom\.com/embed/|players\.brightcove\.net/|videopress\.com/(?:embed|v)/"
+    r"|archive\.org/embed/|rumble\.com/embed/|streamable\.com/[eo]/)",
+    re.IGNORECASE,
+)
+_FRAME = re.compile("<iframe", re.IGNORECASE)
+# This runs on nh3's output, in which every "<" opens a tag and every attribute is quoted.
+_WITHOUT_SOURCE = re.compile(r'<(?:img|source|iframe)(?: (?!src=)[a-z]+="[^"]*")*>(?:</iframe>)?')
+_PREFORMATTED = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
+_LOOSE_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r]")
+
+_base_url: ContextVar[str] = ContextVar("base_url")
+
+
+def sanitise(html: str, base_url: str) -> str:
+    """A summary's HTML, made safe. It is empty when nothing is left."""
+    if "<" not in html and "&" not in html:
+        return _tidy_spaces(xml_safe(html).replace(">", "&gt;"))
+    if ("<img" in html and ("data-" in html or "<noscript" in html)) or _may_be_too_deep(html):
+        fragment = parse_fragment(html)
+        repair_lazy_images(fragment)
+        html = inner_html(fragment)
+    return _clean(html, base_url, with_embeds=False)
+
+
+def sanitise_article(html: str, base_url: str) -> str:
+    """An article's HTML, made safe. Players of well-known video sites are kept, in a sandbox."""
+    has_frames = _FRAME.search(html) is not None
+    if has_frames or _may_be_too_deep(html):
+        fragment = parse_fragment(html)
+        for frame in list(fragment.iter("iframe")):
+            frame.text = None
+            if not is_video_embed(frame.get("src", "")):
+                drop(frame)
+        html = inner_html(fragment)
+    return _clean(html, base_url, with_embeds=has_frames)
+
+
+def is_video_embed(url: str) -> bool:
+    return _VIDEO_EMBED.match(url.strip()) is not None
+
+
+def _may_be_too_deep(html: str) -> bool:
+    """nh3 takes quadratic time over deep nesting, which our own parser refuses."""
+    return html.count("<") > MAX_DEPTH
+
+
+def _clean(html: str, base_url: str, *, with_embeds: bool) -> str:
+    _base_url.set(base_url)
+    cleaned = _cleaner(with_embeds).clean(html.encode(errors="ignore").decode())
+    return _tidy_spaces(xml_safe(_WITHOUT_SOURCE.sub("", cleaned)))
+
+
+@cache
+def _cleaner(with_embeds: bool) -> nh3.Cleaner:
+    embeds = {"iframe"} if with_embeds else set()
+    removed = _REMOVED_WITH_CONTENT - embeds
+    return nh3.Cleaner(
+        tags=_TAGS | embeds,
+        clean_content_tags=removed,
+        attributes={tag: names for tag, names in _ATTRIBUTES.items() if tag not in removed},
+        set_tag_attribute_values={tag: added for tag, added in _ADDED_ATTRIBUTES.items() if tag not in removed},
+        attribute_filter=_with_absolute_addresses,
+        link_rel="nofollow noopener noreferrer",
+        url_schemes={"ftp", "http", "https", "mailto"},
+    )
+
+
+def _with_absolute_addresses(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "href":
+        return resolve(_base_url.get(), value)
+    if attribute in ("src", "poster", "cite"):
+        return _web_address(value) if tag != "iframe" or is_video_embed(value) else None
+    if attribute == "srcset":
+        candidates = ((_web_address(url), descriptor) for url, descriptor in parse_srcset(value))
+        return ", ".join(f"{url} {descriptor}".rstrip() for url, descriptor in candidates if url) or None
+    return value
+
+
+def _web_address(reference: str) -> str | None:
+    url = resolve(_base_url.get(), reference) if reference.strip() else None
+    return url if url and url[:4].lower() == "http" else None
+
+
+def _tidy_spaces(html: str) -> str:
+    """Outside `pre`, a run of white space becomes one space, or at most two line breaks."""
+    pieces = _PREFORMATTED.split(html) if "<pre" in html else [html]
+    pieces[::2] = [_LOOSE_SPACE.sub(lambda run: "\n" * min(run[0].count("\n"), 2) or " ", text) for text in pieces[::2]]
+    return "".join(pieces).strip()
