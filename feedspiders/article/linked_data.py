@@ -1,0 +1,85 @@
+"""The article that a page describes in JSON-LD."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from html import unescape
+from typing import Any
+
+from feedspiders.markup.text import xml_safe
+from feedspiders.markup.tree import Element
+
+_Thing = dict[str, Any]
+_ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Recipe|HowTo|^Review")
+_PAGE_TYPE = re.compile(r"Page$|VideoObject|Episode")
+
+
+class LinkedData:
+    """Nothing is decoded until a value is asked for."""
+
+    def __init__(self, scripts: list[str]) -> None:
+        self._scripts = scripts
+
+    @classmethod
+    def of(cls, root: Element) -> "LinkedData":
+        return cls([each.text for each in root.iter("script") if "ld+json" in each.get("type", "") and each.text])
+
+    def texts(self, key: str) -> Iterator[str]:
+        for thing in self._subjects:
+            yield from (_clean(value) for value in _as_list(thing.get(key)) if isinstance(value, str))
+
+    def authors(self) -> list[str]:
+        for thing in self._subjects:
+            if names := [name for author in _as_list(thing.get("author")) if (name := self._name(author))]:
+                return names
+        return []
+
+    def _name(self, author: object) -> str | None:
+        if isinstance(author, dict):
+            reference = author.get("@id")
+            author = author.get("name") or (self._names.get(reference) if isinstance(reference, str) else None)
+        return _clean(author) if isinstance(author, str) else None
+
+    @cached_property
+    def _names(self) -> dict[str, object]:
+        return {
+            each["@id"]: each["name"] for each in self._things if isinstance(each.get("@id"), str) and "name" in each
+        }
+
+    @cached_property
+    def _subjects(self) -> list[_Thing]:
+        """What the page is about: its articles, then the page itself."""
+        return [
+            thing
+            for kind in (_ARTICLE_TYPE, _PAGE_TYPE)
+            for thing in self._things
+            if any(isinstance(name, str) and kind.search(name) for name in _as_list(thing.get("@type")))
+        ]
+
+    @cached_property
+    def _things(self) -> list[_Thing]:
+        things = [thing for script in self._scripts for thing in _objects(_decode(script))]
+        for key in ("@graph", "mainEntity"):
+            things += [inner for thing in things for inner in _objects(thing.get(key))]
+        return things
+
+
+def _decode(script: str) -> object:
+    try:
+        return json.loads(script, strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _objects(value: object) -> list[_Thing]:
+    return [each for each in _as_list(value) if isinstance(each, dict)]
+
+
+def _clean(text: str) -> str:
+    # Templates escape these strings for HTML, though nothing in a script is unescaped.
+    return xml_safe(unescape(text))

@@ -1,0 +1,160 @@
+"""What a page says about itself: title, authors, date and picture. The cheapest places are tried first."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+
+from lxml import etree
+
+from feedspiders.article.linked_data import LinkedData
+from feedspiders.article.model import Found
+from feedspiders.markup.text import collapse, text_of
+from feedspiders.markup.tree import Element
+
+_TITLE_METAS = ("og:title", "twitter:title")
+_AUTHOR_METAS = (
+    "author", "article:author", "citation_author", "dc.creator", "dcterms.creator", "parsely-author",
+    "sailthru.author", "byl",
+)  # fmt: skip
+_DATE_METAS = (
+    "article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article.published",
+    "parsely-pub-date", "citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued",
+    "dcterms.created", "dc.date", "dcterms.date", "pubdate", "publishdate", "publish-date", "publish_date",
+    "publication_date", "sailthru.date", "date",
+)  # fmt: skip
+_MAX_CANDIDATES = 5
+_MAX_NAME_LENGTH = 100
+_SEPARATOR = r"\s(?:[|–—·•»:/-]|::)\s|｜"
+_BY = re.compile(r"^(?:(?:written|posted)\s)?by:?\s", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://|www\.|/")
+_COMMENT = re.compile(r"\bcomment(?:s|-|\b)", re.IGNORECASE)
+
+
+class _Clue:
+    """An XPath that is worth running only on a page whose source holds a certain word."""
+
+    def __init__(self, word: str, path: str, name: str) -> None:
+        self.word, self.path, self.name = word, etree.XPath(path), name
+
+
+def _with_class(name: str) -> str:
+    return f"@class[contains(., '{name}') and contains(concat(' ', ., ' '), ' {name} ')]/.."
+
+
+_TITLE_CLUES = (_Clue("instapaper_title", f"//{_with_class('instapaper_title')}", "class instapaper_title"),)
+_AUTHOR_CLUES = (
+    _Clue("itemprop", "//@itemprop[contains(., 'author')]/..", "microdata"),
+    _Clue("vcard", f"(//{_with_class('vcard')})[contains(@class, 'author')]", "hNews"),
+    _Clue("author", "//a[@rel='author']", "rel=author link"),
+)
+_DATE_CLUES = (
+    _Clue("datePublished", "//@itemprop[contains(., 'datePublished')]/..", "microdata"),
+    _Clue("<time", "//time[@pubdate]", "time element"),
+    _Clue("hentry", f"(//time | //abbr | //span)/{_with_class('published')}", "hNews"),
+    _Clue("<time", "//time", "time element"),
+)
+
+
+class Metadata:
+    """To be asked before the tree is edited. `source` is the text that it was parsed from."""
+
+    def __init__(self, root: Element, source: str, *, use_json_ld: bool = True) -> None:
+        self._root, self._source = root, source
+        self.linked_data = LinkedData.of(root) if use_json_ld else LinkedData([])
+        self._metas: dict[str, list[str]] = {}
+        for meta in root.iter("meta"):
+            if (name := meta.get("property") or meta.get("name")) and (content := meta.get("content")):
+                self._metas.setdefault(name.lower(), []).append(content)
+
+    def title(self) -> Found[str] | None:
+        headings = [text for each in islice(self._root.iter("h1"), _MAX_CANDIDATES) if (text := text_of(each))]
+        for text, source in self._titles(headings):
+            if title := self._without_site_name(collapse(text), headings):
+                return Found(title, source)
+        return None
+
+    def authors(self) -> Found[tuple[str, ...]] | None:
+        for texts, source in self._bylines():
+            names = (_BY.sub("", collapse(text)) for text in texts)
+            if authors := tuple(dict.fromkeys(filter(_is_name, names))):
+                return Found(authors, source)
+        return None
+
+    def published(self, read_date: Callable[[str], datetime | None]) -> Found[datetime] | None:
+        return next((Found(date, source) for text, source in self._dates() if (date := read_date(text))), None)
+
+    def image(self) -> str | None:
+        addresses = (address.strip() for address in self._metas.get("og:image", ()))
+        return next((address for address in addresses if address.startswith(("http://", "https://"))), None)
+
+    def _titles(self, headings: list[str]) -> Iterator[Found[str]]:
+        yield from (Found(text_of(element), name) for element, name in self._marked(_TITLE_CLUES))
+        yield from (Found(text, "JSON-LD") for text in self.linked_data.texts("headline"))
+        yield from self._meta(_TITLE_METAS)
+        yield from (Found(text_of(each), "title element") for each in self._root.iterfind("head/title"))
+        yield from (Found(text, "h1 element") for text in headings)
+
+    def _without_site_name(self, title: str, headings: list[str]) -> str:
+        site_names = [collapse(name) for name in self._metas.get("og:site_name", ())[:1]]
+        for heading in headings:
+            if heading not in site_names and 2 * len(heading) >= len(title) and is_same_title(title, heading):
+                return heading
+        for name in site_names:
+            title = re.sub(rf"(?:{_SEPARATOR}){re.escape(name)}$", "", title) if title.endswith(name) else title
+        return title
+
+    def _bylines(self) -> Iterator[tuple[Iterable[str], str]]:
+        yield self.linked_data.authors(), "JSON-LD"
+        yield from ((self._metas[name], f"meta {name}") for name in _AUTHOR_METAS if name in self._metas)
+        # Only the first: later ones tend to belong to other stories and to comments.
+        yield from (([_name_in(element)], name) for element, name in self._marked(_AUTHOR_CLUES))
+
+    def _dates(self) -> Iterator[Found[str]]:
+        yield from self._meta(_DATE_METAS[:1])
+        yield from (Found(text, "JSON-LD") for text in islice(self.linked_data.texts("datePublished"), _MAX_CANDIDATES))
+        yield from self._meta(_DATE_METAS[1:])
+        for element, name in self._marked(_DATE_CLUES):
+            written = element.get("datetime") or element.get("content") or element.get("title")
+            yield Found(written or text_of(element), name)
+
+    def _meta(self, names: Iterable[str]) -> Iterator[Found[str]]:
+        return (Found(self._metas[name][0], f"meta {name}") for name in names if name in self._metas)
+
+    def _marked(self, clues: Iterable[_Clue]) -> Iterator[tuple[Element, str]]:
+        """For each clue, the first element that it finds in the article's own part of the page."""
+        for clue in clues:
+            if clue.word in self._source:
+                for element in islice(filter(_may_be_about_article, clue.path(self._root)[:_MAX_CANDIDATES]), 1):
+                    yield element, clue.name
+
+
+def is_same_title(title: str, heading: str) -> bool:
+    """Whether a title is the heading, perhaps with the site's name before or after it."""
+    title, heading = " ".join(title.casefold().split()), " ".join(heading.casefold().split())
+    if not heading:
+        return False
+    return (
+        title == heading
+        or (title.startswith(heading) and bool(re.match(_SEPARATOR, title[len(heading) :])))
+        or (title.endswith(heading) and bool(re.search(rf"(?:{_SEPARATOR})$", title[: -len(heading)])))
+    )
+
+
+def _may_be_about_article(element: Element) -> bool:
+    return not any(
+        each.tag in ("aside", "nav") or _COMMENT.match(each.get("id") or each.get("class") or "")
+        for each in element.iterancestors()
+    )
+
+
+def _name_in(element: Element) -> str:
+    parts = (
+        each for each in element.iter("*") if each.get("itemprop") == "name" or "fn" in each.get("class", "").split()
+    )
+    name = next(parts, element)
+    return name.get("content") or text_of(name)
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= _MAX_NAME_LENGTH and any(map(str.isalpha, text)) and not _ADDRESS.match(text)

@@ -1,0 +1,44 @@
+"""The values that go into reading an article, and those that come out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Found(NamedTuple, Generic[T]):
+    """A value and what decided it: a rule's `file:line`, or the kind of markup that it was read from."""
+
+    value: T
+    source: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageLink:
+    url: str
+    source: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """What a feed's config says about its articles. `selector` and `strip` are stronger than any rule."""
+
+    selector: str | None = None
+    strip: tuple[str, ...] = ()
+    time_zone: str = "UTC"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article:
+    """`html` is sanitised. `sources` says what decided each field, and `notes` what a rule's author should know."""
+
+    url: str
+    html: str = field(repr=False)
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    published: datetime | None = None
+    sources: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    next_page: PageLink | None = None

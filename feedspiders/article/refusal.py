@@ -1,0 +1,70 @@
+"""Pages that stand where an article should be: files, bot challenges and consent walls."""
+
+import re
+
+from feedspiders.errors import PageError
+from feedspiders.markup.document import Document
+from feedspiders.markup.obstacles import challenge
+from feedspiders.markup.page import Page
+
+# A wall is short, and comes to the point. An article about cookies is neither, and does not speak for the site.
+_LONGEST_WALL = 3000
+_OPENING = 400
+# A host of its own, or a path that is told where to send the visitor afterwards.
+_WALL_ADDRESS = re.compile(
+    r"https?://(?:consent|guce|myprivacy|cookiewall)\.|"
+    r"[^?]*/(?:(?:cookie|privacy|collect)?[-_]?consent|(?:cookie|privacy)[-_]?(?:wall|gate)|gdpr|zustimmung)"
+    r"(?:\.\w+)?/?\?.*=(?:/|%2F|http)",
+    re.IGNORECASE,
+)
+_WALL_TOPIC = re.compile(r"cookie|consent|privacy|tracking|zustimm|einwillig|toestemming|samtyk|samtyck", re.IGNORECASE)
+_SITE_USES_COOKIES = re.compile(
+    r"\b(?:we(?: and our| use| also use)|(?:this|our) (?:web ?)?site uses"
+    r"|wir (?:und unsere|verwenden|nutzen|setzen)|(?:verwenden|nutzen) wir|(?:web)?s[ei]+te (?:verwendet|nutzt|benutzt)"
+    r"|nous (?:et nos|utilisons)|nos partenaires|site utilise"
+    r"|utilizamos|usamos|nuestros socios|nossos parceiros|(?:sitio|web|site) (?:utiliza|usa)"
+    r"|utilizziamo|usiamo|nostri partner|sito (?:utilizza|usa)"
+    r"|w(?:ij|e) (?:en onze|gebruiken)|(?:website|site) (?:gebruikt|maakt gebruik)"
+    r"|vi (?:använder|bruger|bruker|och våra|og v[oå]re)|używamy|wykorzystujemy|používáme|мы используем)"
+    r"[^.!?]{0,120}\bcookie"
+)
+_ASKS_FOR_CONSENT = re.compile(
+    r"accept|agree|consent|allow|akzeptier|zustimm|einwillig|einverstanden|acept|aceit|accett|consens|akkoord"
+    r"|toestemming|godkänn|godta|samtyc?k|zgod|souhlas|соглас"
+)
+_MAY_BE_HTML = re.compile(r"|.*html.*|.*[/+]xml|text/plain|application/octet-stream")
+
+
+class ChallengeError(PageError):
+    """Unlike the other refusals, this one may be gone on another day."""
+
+
+def refuse_file(page: Page) -> None:
+    """Spare a large download the decoding."""
+    if page.body.startswith(b"%PDF-"):
+        raise PageError(f"{page.url} is a PDF file, not an HTML page.")
+    if not _MAY_BE_HTML.fullmatch(page.content_type) and not page.body[:1024].lstrip().startswith(b"<"):
+        raise PageError(f"{page.url} is {page.content_type}, not an HTML page.")
+
+
+def refuse_document(document: Document, source: str) -> None:
+    url = document.page.url
+    if document.kind != "html" or "\0" in source[:64]:
+        kind = "a binary file" if document.kind == "html" else document.kind.upper()
+        raise PageError(f"{url} is {kind}, not an HTML page.")
+    if name := challenge(document):
+        raise ChallengeError(f"{url} is a bot challenge ({name}), not the article.")
+
+
+def refuse_consent_wall(url: str, text: str) -> None:
+    """`text` is what was taken for the article, so a banner beside a real article does not count."""
+    if _WALL_ADDRESS.match(url):
+        is_wall = bool(_WALL_TOPIC.search(text, 0, _LONGEST_WALL))
+    elif len(text) <= _LONGEST_WALL:
+        text = text.lower()
+        is_wall = bool(_SITE_USES_COOKIES.search(text, 0, _OPENING) and _ASKS_FOR_CONSENT.search(text))
+    else:
+        is_wall = False
+    if is_wall:
+        advice = "A site rule can send the cookie that it wants: `http_header(cookie): NAME=VALUE`."
+        raise PageError(f"{url} is a consent wall, not the article. {advice}")

@@ -1,0 +1,1 @@
+"""FiveFilters site rules: reading, finding, merging, applying and checking them."""

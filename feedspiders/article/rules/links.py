@@ -1,0 +1,28 @@
+"""A rule's links to an article's other pages."""
+
+from collections.abc import Iterable
+
+from feedspiders.article.model import PageLink
+from feedspiders.article.rules.directives import Directive
+from feedspiders.article.rules.xpath import Node, evaluate, nodes
+from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import resolve
+
+
+def find_link(root: Element, lines: Iterable[Directive], base_url: str) -> PageLink | None:
+    """The first line with a result decides, even if that is an empty string."""
+    for line in lines:
+        if line.argument is not None and not nodes(root, line.argument):
+            continue
+        result = evaluate(root, line.value)
+        reference = result if isinstance(result, str) else next(filter(None, map(_reference, result)), None)
+        if reference is not None:
+            url = resolve(base_url, reference.strip()) if reference.strip() else None
+            return PageLink(url, line.where) if url and url.startswith(("http://", "https://")) else None
+    return None
+
+
+def _reference(node: Node) -> str | None:
+    if isinstance(node, str):
+        return str(node) if node.is_attribute else None
+    return node.get("href")

@@ -1,0 +1,67 @@
+"""All that the rule files say about one page, merged."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from feedspiders.article.rules.directives import INERT_NAMES, SWITCH_NAMES, TEST_NAMES, Directive, RuleFile
+
+GLOBAL_FILE = "global.txt"
+# For each name and argument of these, one line counts: the last one of the strongest file.
+_SINGLE_NAMES = SWITCH_NAMES | {"http_header", "src_lazy_load_attr", "wrap_in"}
+# A condition lives on as the argument of the link that it guards.
+_UNUSED_NAMES = INERT_NAMES | TEST_NAMES | {"if_page_contains"}
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """The directives by name, strongest first. `for_site` is false when only global.txt has a say."""
+
+    directives: Mapping[str, tuple[Directive, ...]] = field(default_factory=dict)
+    for_site: bool = False
+
+    def __getitem__(self, name: str) -> tuple[Directive, ...]:
+        return self.directives.get(name, ())
+
+    def says(self, switch: str, *, default: bool = True) -> bool:
+        return is_yes(lines[0]) if (lines := self[switch]) else default
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {each.argument: each.value for each in self["http_header"] if each.argument}
+
+    @property
+    def digest(self) -> str:
+        """Changes with what the rule does, and not with its comments, tests or line numbers."""
+        meaning = [(each.name, each.argument, each.value) for name in sorted(self.directives) for each in self[name]]
+        return sha256(repr((self.for_site, meaning)).encode()).hexdigest()[:16]
+
+
+def is_yes(switch: Directive) -> bool:
+    # Full-Text RSS knows only "yes". skip_json_ld comes from graby, which also knows "true".
+    return switch.value == "yes" or (switch.name, switch.value) == ("skip_json_ld", "true")
+
+
+def merge(files: Iterable[tuple[str, RuleFile]]) -> Rule:
+    """Merge named files, strongest first, as far as the first that turns `autodetect_on_failure` off."""
+    kept: dict[object, Directive] = {}
+    for_site = False
+    for name, file in files:
+        for_site = for_site or name != GLOBAL_FILE
+        lines = {_identity(each): each for each in file.directives if each.name not in _UNUSED_NAMES}
+        kept |= {identity: each for identity, each in lines.items() if identity not in kept}
+        if (autodetect := kept.get(("autodetect_on_failure", None))) and not is_yes(autodetect):
+            break
+    by_name: dict[str, list[Directive]] = {}
+    for each in kept.values():
+        by_name.setdefault(each.name, []).append(each)
+    return Rule({name: tuple(lines) for name, lines in by_name.items()}, for_site)
+
+
+def _identity(directive: Directive) -> object:
+    """Of the lines that share an identity, one is kept."""
+    if directive.name in _SINGLE_NAMES:
+        return directive.name, directive.argument
+    if directive.name == "replace_string":
+        return directive
+    return directive.name, directive.argument, directive.value
