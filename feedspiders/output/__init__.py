@@ -1,0 +1,1 @@
+"""What a run writes: feeds in three formats, and the overview of their health."""

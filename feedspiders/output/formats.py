@@ -1,0 +1,28 @@
+"""The formats that a feed can be written in. The same feed always gives the same bytes."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from feedspiders.items import Feed
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`module` writes the format, and is imported on first use: listing the formats must not cost feedgen's import."""
+
+    label: str
+    suffix: str
+    media_type: str
+    module: str
+
+    def render(self, feed: Feed, self_url: str | None = None) -> bytes:
+        """`self_url` is the address at which the result will be published."""
+        document: bytes = import_module(f"{__package__}.{self.module}").render(feed, self_url)
+        return document
+
+
+FORMATS = {
+    "rss": Format("RSS", ".xml", "application/rss+xml", "rss"),
+    "atom": Format("Atom", ".atom", "application/atom+xml", "atom"),
+    "jsonfeed": Format("JSON", ".json", "application/feed+json", "json_feed"),
+}
