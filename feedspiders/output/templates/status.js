@@ -1,5 +1,5 @@
-const form = document.getElementById("filter");
-const feeds = [...document.querySelectorAll("#feeds > li")].map(row => [row, row.textContent.toLowerCase()]);
+const form = document.querySelector("form");
+const feeds = [...document.querySelectorAll("li")].map(row => [row, row.textContent.toLowerCase()]);
 
 function filter() {
   const words = form.elements.words.value.toLowerCase().split(/\s+/);
@@ -7,7 +7,7 @@ function filter() {
   for (const [row, text] of feeds) {
     row.hidden = (group && row.className !== group) || !words.every(word => text.includes(word));
   }
-  document.getElementById("nothing").hidden = feeds.some(([row]) => !row.hidden);
+  document.querySelector(".nothing").hidden = feeds.some(([row]) => !row.hidden);
 }
 
 form.hidden = feeds.length === 0;

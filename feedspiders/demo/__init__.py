@@ -1,0 +1,1 @@
+"""A small fictional news site, for trying feedspiders without the internet."""

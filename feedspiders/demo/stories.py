@@ -1,0 +1,43 @@
+"""The demo site's stories."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from importlib.resources import files
+
+import yaml
+from markdown_it import MarkdownIt
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Story:
+    """`pages` are HTML, and `hue` is the colour of the picture."""
+
+    slug: str
+    title: str
+    section: str
+    published: datetime
+    hue: int
+    summary: str
+    caption: str
+    pages: tuple[str, ...]
+
+    @property
+    def path(self) -> str:
+        return f"/news/{self.slug}"
+
+    @property
+    def picture(self) -> str:
+        return f"/pictures/{self.slug}.svg"
+
+    @property
+    def author(self) -> str:
+        return f"{self.section} desk"
+
+
+@cache
+def stories() -> tuple[Story, ...]:
+    """Newest first."""
+    markdown = MarkdownIt().enable("table")
+    written = yaml.safe_load((files(__package__) / "stories.yml").read_bytes())
+    return tuple(Story(**story | {"pages": tuple(map(markdown.render, story["pages"]))}) for story in written)
