@@ -2,12 +2,34 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from feedspiders.config.model import FeedConfig
+from feedspiders.errors import PageError
 from feedspiders.items import Channel, Entry
+from feedspiders.listing.channel import About, about_page, build_channel
+from feedspiders.listing.context import PageContext
+from feedspiders.listing.entries import build_entry, first_of_each
+from feedspiders.listing.existing import read_existing_feed
+from feedspiders.listing.no_items import not_a_feed, nothing_selected
+from feedspiders.listing.pagination import first_url, next_url
+from feedspiders.listing.selected import item_elements, read_items
+from feedspiders.markup.document import Document, parse
+from feedspiders.markup.obstacles import challenge
+from feedspiders.markup.page import Page
+from feedspiders.markup.urls import link_key, resolve
+
+__all__ = ["Listing", "first_url", "read_document", "read_listing"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Listing:
+    """`entries` are in order, one for each guid, and not yet filtered.
+
+    `unreadable` counts the values that were left empty, by field. `links` has the `link_key` of every link on the
+    page, when asked for. `follow_ups` are addresses to try when automatic detection found nothing here.
+    """
+
     channel: Channel
     entries: tuple[Entry, ...]
     next_url: str | None = None
@@ -15,3 +37,49 @@ class Listing:
     links: frozenset[str] = frozenset()
     follow_ups: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+def read_listing(
+    config: FeedConfig, page: Page, now: datetime, *, page_number: int = 1, with_links: bool = False
+) -> Listing:
+    """Raises PageError, which is a NoItemsError for an empty first page. An empty later page just ends the paging."""
+    return read_document(config, parse(page), now, page_number=page_number, with_links=with_links)
+
+
+def read_document(
+    config: FeedConfig, document: Document, now: datetime, *, page_number: int = 1, with_links: bool = False
+) -> Listing:
+    """`read_listing` for a page that is parsed already. The tree is left as it is."""
+    if service := challenge(document):
+        advice = "" if config.strategy == "browserless" else " `strategy: browserless` may get past it."
+        raise PageError(f"{document.page.url} answered with a bot challenge from {service}.{advice}")
+    context = PageContext(config, document, now)
+    about, entries = _read_source(context, page_number)
+    following = next_url(context, page_number) if entries or page_number == 1 else None
+    return Listing(
+        channel=build_channel(config, document, about),
+        entries=entries,
+        next_url=following,
+        unreadable=context.unreadable,
+        links=_links(document, entries) if with_links else frozenset(),
+        notes=tuple(context.notes),
+    )
+
+
+def _read_source(context: PageContext, page_number: int) -> tuple[About, tuple[Entry, ...]]:
+    config, document = context.config, context.document
+    if (selectors := config.selectors) is None:
+        if (feed := read_existing_feed(context)) is None:
+            raise not_a_feed(config, document)
+        return feed[0], first_of_each(feed[1])
+    elements = item_elements(selectors, context)
+    entries = first_of_each(build_entry(item, document.page.url) for item in read_items(elements, selectors, context))
+    if not entries and page_number == 1 and not selectors.items.allow_empty:
+        raise nothing_selected(config, document, selectors.items.selector, len(elements))
+    return about_page(document), entries
+
+
+def _links(document: Document, entries: tuple[Entry, ...]) -> frozenset[str]:
+    hrefs = {anchor.get("href") for anchor in document.root.iter("a")}
+    urls = {resolve(document.base_url, href) for href in hrefs if href} | {entry.url for entry in entries}
+    return frozenset(link_key(url) for url in urls if url)

@@ -1,0 +1,75 @@
+"""What a feed says about itself: the config's values, else the page's, else something made from its address."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from feedspiders.config.model import FeedConfig
+from feedspiders.items import Channel, Stylesheet
+from feedspiders.listing.addresses import web_address
+from feedspiders.listing.entries import plain
+from feedspiders.markup.document import Document
+from feedspiders.markup.text import collapse
+
+DEFAULT_TTL = 360
+
+_MAX_AGE = re.compile(r"(?<![\w-])max-age=([0-9]{1,10})", re.IGNORECASE)
+_CONTENT_LANGUAGE = re.compile(r"[a-z]{2}", re.IGNORECASE)
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class About:
+    """What a page says about itself."""
+
+    title: str | None = None
+    description: str | None = None
+    link: str | None = None
+    language: str | None = None
+    author: str | None = None
+    image: str | None = None
+
+
+def about_page(document: Document) -> About:
+    header = _CONTENT_LANGUAGE.match(document.page.headers.get("content-language", ""))
+    language = header[0].lower() if header else None
+    if document.kind != "html":
+        return About(language=language or document.language)
+    root = document.root
+    meta: dict[str, str] = {}
+    for element in root.iter("meta"):
+        meta.setdefault((element.get("name") or element.get("property") or "").lower(), element.get("content", ""))
+    return About(
+        title=collapse(root.findtext("head/title", "")),
+        description=meta.get("description"),
+        language=language or root.get("lang") or root.xpath("string(descendant::*[@lang][1]/@lang)"),
+        author=meta.get("author"),
+        image=meta.get("og:image"),
+    )
+
+
+def build_channel(config: FeedConfig, document: Document, about: About) -> Channel:
+    given, url = config.channel, document.page.url
+    language = _LANGUAGE_TAG.fullmatch((about.language or "").strip().replace("_", "-"))
+    ttl = _minutes_fresh(document) if given.ttl is None else given.ttl
+    return Channel(
+        title=plain(given.title) or plain(about.title) or _title_from(url),
+        description=plain(given.description) or plain(about.description) or f"Latest items from {url}",
+        link=web_address(about.link, url) or url,
+        language=given.language or (language[0] if language else None),
+        ttl=ttl if ttl > 0 else None,
+        author=plain(given.author) or plain(about.author),
+        image=web_address(given.image or about.image, document.base_url),
+        stylesheets=tuple(Stylesheet(sheet.href, sheet.type, sheet.media) for sheet in config.stylesheets),
+    )
+
+
+def _minutes_fresh(document: Document) -> int:
+    max_age = _MAX_AGE.search(document.page.headers.get("cache-control", ""))
+    return -(-int(max_age[1]) // 60) if max_age else DEFAULT_TTL
+
+
+def _title_from(url: str) -> str:
+    parts = urlsplit(url)
+    path = plain(" ".join(unquote(segment).capitalize() for segment in parts.path.split("/") if segment))
+    return f"{parts.hostname}: {path}" if path else parts.hostname or url

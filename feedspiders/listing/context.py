@@ -1,0 +1,56 @@
+"""What all the items of one page share while they are read."""
+
+from collections import Counter
+from datetime import datetime
+
+from feedspiders.config.model import FeedConfig
+from feedspiders.config.ruby_regex import SlowRegexError
+from feedspiders.errors import PageError
+from feedspiders.markup.dates import DateReader
+from feedspiders.markup.document import Document
+
+MAX_ITEMS = 20_000
+MAX_CHARACTERS = 50_000_000
+MAX_REGEX_TIMEOUTS = 2
+
+
+class PageContext:
+    def __init__(self, config: FeedConfig, document: Document, now: datetime) -> None:
+        channel = config.channel
+        self.config = config
+        self.document = document
+        self.base_url = document.base_url
+        self.dates = DateReader(
+            now,
+            channel.time_zone,
+            [channel.language or document.language],
+            month_first=channel.language == "en-US",
+            root=document.root,
+        )
+        self.unreadable: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self._characters = 0
+        self._timeouts = 0
+
+    def check_count(self, items: int) -> None:
+        if items > MAX_ITEMS:
+            raise self.refusal(f"has {items:,} items, and the limit for one page is {MAX_ITEMS:,}")
+
+    def spend(self, text: str) -> str:
+        """Count text that was read: items and matches that overlap would otherwise multiply a page without bound."""
+        self._characters += len(text)
+        if self._characters > MAX_CHARACTERS:
+            raise self.refusal(f"gives more than {MAX_CHARACTERS:,} characters of items; use narrower selectors")
+        return text
+
+    def note_timeout(self, field: str, error: SlowRegexError) -> None:
+        """A stray slow value costs its field. A pattern that is slow every time would hold up the whole run."""
+        self._timeouts += 1
+        message = f"{self.config.where('selectors', field, 'post_process')}: {error}"
+        if self._timeouts > MAX_REGEX_TIMEOUTS:
+            raise SlowRegexError(message)
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def refusal(self, cause: str) -> PageError:
+        return PageError(f"{self.config.where('selectors', 'items')}: {self.document.page.url} {cause}.")

@@ -1,0 +1,89 @@
+"""What is left of an item beside its title and link: a description and a date."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from lxml import etree
+
+from feedspiders.listing.context import PageContext
+from feedspiders.listing.enhance.card import Card, page_links
+from feedspiders.listing.enhance.lines import HEADINGS, visible_lines
+from feedspiders.markup.text import raw_text
+from feedspiders.markup.tree import Element
+
+_LANDMARKS = frozenset({"nav", "aside", "header", "footer", "menu", "body", "html"})
+_MAX_CARD_ELEMENTS = 300
+_LABELS = frozenset({"read more", "learn more", "news", "news article", "press release", "press releases"})
+_LABEL = "|".join(_LABELS)
+_DAY = (
+    r"\d{4}-\d\d?-\d\d?|\d\d?[./-]\d\d?[./-]\d{2,4}"
+    r"|\d\d?\.? [^\W\d]{3,10}\.? ?,? ?\d{4}|[^\W\d]{3,10}\.? \d\d? ?,? ?\d{4}"
+)
+_CLOCK = r"(?:[T ]| [-–—|•] )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z|[+-]\d\d:?\d\d| [a-z]{2,4}T)?"
+_DATE_LINE = re.compile(
+    rf"(?:(?:{_LABEL}) [-–—|•] )?(?P<date>(?:{_DAY})(?:{_CLOCK})?)(?: [-–—|•] (?:{_LABEL}))?", re.IGNORECASE
+)
+_MAY_HOLD_A_DATE = re.compile(r"[0-9](?:[0-9]{3}|[./-][0-9][0-9]?[./-][0-9])")
+_MACHINE_DATES = etree.XPath("descendant-or-self::*/@datetime", regexp=False, smart_strings=False)
+
+
+class Details:
+    """`element` is the item, or the card around it when the item is a bare heading or link."""
+
+    def __init__(self, element: Element, card: Card, context: PageContext) -> None:
+        self.element = element
+        self._card = card
+        self._context = context
+
+    @classmethod
+    def of(cls, card: Card, context: PageContext) -> Self:
+        own = cls(card.element, card, context)
+        if card.element.tag not in ("a", *HEADINGS) or (around := _card_around(card.element)) is None:
+            return own
+        return own if own.description or own.date else cls(around, card, context)
+
+    @cached_property
+    def description(self) -> str:
+        title = " ".join(self._card.headline.lower().split())
+        return "\n".join(line for line in self._lines if not _is_furniture(line, title))
+
+    @cached_property
+    def date(self) -> datetime | None:
+        texts = list(_MACHINE_DATES(self.element))
+        if _MAY_HOLD_A_DATE.search(raw_text(self.element)):
+            texts += [match["date"] for line in self._lines if (match := _DATE_LINE.fullmatch(line))]
+        return min(filter(None, map(self._context.dates.read, texts)), default=None)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        card = self._card
+        without = {card.heading, card.anchor, card.kicker, *self.element.iter("time")}
+        lines = self._context.spend(visible_lines(self.element, without)).split("\n")
+        return [words for line in lines if (words := " ".join(line.split()))]
+
+
+def _is_furniture(line: str, title: str) -> bool:
+    lower = line.lower()
+    return lower == title or lower in _LABELS or line.endswith(":") or _DATE_LINE.fullmatch(line) is not None
+
+
+def _card_around(item: Element) -> Element | None:
+    """The nearest ancestor that holds more than the item, provided that it is about this item alone."""
+    inner = item
+    for ancestor in item.iterancestors():
+        if ancestor.tag in _LANDMARKS:
+            return None
+        if inner.getprevious() is not None or inner.getnext() is not None:
+            return None if _is_crowded(ancestor) else ancestor
+        inner = ancestor
+    return None
+
+
+def _is_crowded(element: Element) -> bool:
+    if next(islice(element.iter(), _MAX_CARD_ELEMENTS, None), None) is not None:
+        return True
+    links = {anchor.get("href") for anchor in page_links(element)}
+    return len(links) > 1 or len(list(element.iterdescendants(*HEADINGS))) > 1

@@ -1,0 +1,48 @@
+"""An element's visible text as html2rss writes it. Titles and ids are made from it, so guids depend on it."""
+
+from collections.abc import Container
+
+from lxml import etree
+
+from feedspiders.markup.text import collapse
+from feedspiders.markup.tree import Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "tr", *HEADINGS})
+_UNSEEN = frozenset({"svg", "script", "noscript", "style", "template"})
+
+
+def visible_lines(element: Element, without: Container[Element | None] = ()) -> str:
+    """Pieces of text are joined by a space, a block has lines of its own, and a list item starts with a dash."""
+    if not len(element):
+        return collapse(element.text or "")
+    pieces: list[str] = []
+    # A block without text leaves no trace, so its marks are only written with its first piece.
+    waiting: list[Element] = []
+    gap = " "
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, node in walk:
+        tag = node.tag
+        if node is element:
+            text = node.text if event == "start" else None
+        elif event == "end":
+            text = node.tail
+            if waiting and waiting[-1] is node:
+                waiting.pop()
+            elif tag in _BLOCKS and node not in without:
+                gap = "\n"
+        elif tag in _UNSEEN or node in without or (tag == "a" and node.get("href", "").startswith("#")):
+            walk.skip_subtree()
+            continue
+        else:
+            text = node.text
+            if tag in _BLOCKS:
+                waiting.append(node)
+        if text and (text := collapse(text)):
+            if waiting:
+                gap = "\n" + "- " * sum(block.tag == "li" for block in waiting)
+                waiting.clear()
+            pieces += (gap, text)
+            gap = " "
+    return "".join(pieces)[1:]

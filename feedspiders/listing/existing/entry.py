@@ -1,0 +1,53 @@
+"""An item of an existing feed as an entry. Its publisher wrote its summary, so that is only sanitised."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from feedspiders.items import Enclosure, Entry
+from feedspiders.listing.addresses import enclosure_at, web_address
+from feedspiders.listing.entries import guid_of, plain, tidy_categories
+from feedspiders.markup.sanitise import sanitise, sanitise_article
+from feedspiders.markup.urls import resolve
+
+
+def existing_entry(
+    base_url: str,
+    *,
+    guid: str,
+    title: str,
+    link: str,
+    summary: str,
+    content: str,
+    authors: Iterable[str],
+    published: datetime | None,
+    categories: Iterable[str],
+    image: str,
+    enclosure: Enclosure | None,
+    comments: str = "",
+    content_base: str | None = None,
+) -> Entry | None:
+    """`summary` and `content` are HTML, whose addresses start from `content_base`, else from the item's link."""
+    url = resolve(base_url, link) if link else None
+    content_base = content_base or web_address(url, base_url) or base_url
+    entry = Entry(
+        guid=plain(guid) or url or guid_of(f"{title}\n{summary or content}"),
+        title=plain(title),
+        url=url,
+        summary=sanitise(summary, content_base) or None,
+        content=(content and sanitise_article(content, content_base)) or None,
+        author=", ".join(tidy_categories(authors)) or None,
+        published=published,
+        categories=tidy_categories(categories),
+        image=web_address(image, base_url),
+        comments=web_address(comments, base_url),
+        enclosure=enclosure,
+    )
+    return entry if entry.title or entry.summary or entry.content else None
+
+
+def attachment(base_url: str, reference: str, media_type: str, length: str) -> Enclosure | None:
+    if not reference or (url := resolve(base_url, reference)) is None:
+        return None
+    enclosure = enclosure_at(url, plain(media_type) if "/" in media_type else None)
+    return replace(enclosure, length=int(length)) if length.isdecimal() and len(length) < 16 else enclosure

@@ -1,0 +1,64 @@
+"""JSON Feed 1.0 and 1.1. A value of the wrong type counts as absent."""
+
+from html import escape
+from typing import Any
+
+from feedspiders.items import Entry
+from feedspiders.listing.channel import About
+from feedspiders.listing.context import PageContext
+from feedspiders.listing.existing.entry import attachment, existing_entry
+from feedspiders.markup.document import Document
+
+
+def is_json_feed(document: Document) -> bool:
+    return "jsonfeed.org" in _text(document.data, "version") and isinstance(document.data.get("items"), list)
+
+
+def read_json_feed(context: PageContext) -> tuple[About, list[Entry | None]]:
+    feed = context.document.data
+    context.check_count(len(feed["items"]))
+    about = About(
+        title=_text(feed, "title"),
+        description=_text(feed, "description"),
+        link=_text(feed, "home_page_url"),
+        language=_text(feed, "language"),
+        author=", ".join(_authors(feed)),
+        image=_text(feed, "icon", "favicon"),
+    )
+    return about, [_entry(item, context) for item in feed["items"] if isinstance(item, dict)]
+
+
+def _entry(item: dict[str, Any], context: PageContext) -> Entry | None:
+    file = next(iter(_list(item, "attachments")), None)
+    return existing_entry(
+        context.base_url,
+        guid=_text(item, "id"),
+        title=_text(item, "title"),
+        link=_text(item, "url", "external_url"),
+        summary=_as_html(_text(item, "summary")),
+        content=_text(item, "content_html") or _as_html(_text(item, "content_text")),
+        authors=_authors(item),
+        published=context.dates.read(_text(item, "date_published", "date_modified")),
+        categories=[tag for tag in _list(item, "tags") if isinstance(tag, str)],
+        image=_text(item, "image", "banner_image"),
+        enclosure=attachment(
+            context.base_url, _text(file, "url"), _text(file, "mime_type"), _text(file, "size_in_bytes")
+        ),
+    )
+
+
+def _authors(holder: dict[str, Any]) -> list[str]:
+    return [name for author in _list(holder, "authors") or [holder.get("author")] if (name := _text(author, "name"))]
+
+
+def _text(holder: Any, *keys: str) -> str:
+    values = map(holder.get, keys) if isinstance(holder, dict) else ()
+    return next((str(value).strip() for value in values if isinstance(value, str | int) and value != ""), "")
+
+
+def _list(holder: dict[str, Any], key: str) -> list[Any]:
+    return value if isinstance(value := holder.get(key), list) else []
+
+
+def _as_html(text: str) -> str:
+    return escape(text, quote=False).replace("\n", "<br>\n")

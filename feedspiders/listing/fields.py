@@ -1,0 +1,86 @@
+"""The values that a config's selectors give for one item."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from feedspiders.config.ruby_regex import SlowRegexError
+from feedspiders.config.selectors import FieldSelector
+from feedspiders.listing.context import PageContext
+from feedspiders.markup.css import select
+from feedspiders.markup.json_tree import split_scalars
+from feedspiders.markup.text import collapse, raw_text
+from feedspiders.markup.tree import Element, outer_html
+from feedspiders.markup.urls import resolve
+
+Node = Element | str
+
+
+class ItemFields:
+    """Reads each field once, when it is first asked for.
+
+    None means that the config gives no value, so `enhance` may supply one. A selector that matches nothing gives "".
+    """
+
+    def __init__(self, item: Element, selectors: Mapping[str, FieldSelector], context: PageContext) -> None:
+        self.base_url = context.base_url
+        self._item = item
+        self._selectors = selectors
+        self._context = context
+        self._values: dict[str, str | None] = {}
+
+    def value(self, name: str) -> str | None:
+        if name not in self._selectors:
+            return None
+        if name not in self._values:
+            self._values[name] = self._read(name, self._matches(self._selectors[name]))
+        return self._values[name]
+
+    def each_value(self, name: str) -> list[str]:
+        """One value for each match."""
+        matches = self._matches(self._selectors[name])
+        if self._context.document.kind == "json":
+            matches = [part for node in matches for part in ([node] if isinstance(node, str) else split_scalars(node))]
+        return [value for match in matches if (value := self._read(name, [match]))]
+
+    def date(self, text: str, pattern: str | None) -> datetime | None:
+        return self._context.dates.read(text, pattern)
+
+    def _matches(self, field: FieldSelector) -> list[Node]:
+        if field.selector is None or field.extractor == "static":
+            return [self._item]
+        return select(self._item, field.selector)
+
+    def _read(self, name: str, matches: list[Node]) -> str | None:
+        field = self._selectors[name]
+        value = self._extract(field, matches)
+        for step in field.post_process:
+            try:
+                result = step.apply(value, self)
+            except (ValueError, SlowRegexError) as error:
+                if isinstance(error, SlowRegexError):
+                    self._context.note_timeout(name, error)
+                if value.strip():
+                    self._context.unreadable[name] += 1
+                return ""
+            if result is None:
+                return None
+            value = self._context.spend(result)
+        return value
+
+    def _extract(self, field: FieldSelector, matches: list[Node]) -> str:
+        spend, extractor = self._context.spend, field.extractor
+        if extractor == "text":
+            return collapse("".join([spend(raw_text(node)) for node in matches]))
+        if extractor == "html":
+            return "".join([spend(node if isinstance(node, str) else outer_html(node)) for node in matches])
+        if extractor == "href":
+            href = _attribute(matches, "href")
+            # What is no address, such as `javascript:open(7)`, goes on as written: a post-processor may make it one.
+            return spend(resolve(self.base_url, href) or href if href else self._context.document.page.url)
+        return spend(_attribute(matches, field.attribute or "") if extractor == "attribute" else field.static or "")
+
+
+def _attribute(matches: list[Node], name: str) -> str:
+    if not matches or isinstance(matches[0], str):
+        return "".join(map(str, matches[:1]))
+    return matches[0].get(name.lower(), "")

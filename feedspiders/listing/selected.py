@@ -1,0 +1,112 @@
+"""The items that a config's `selectors` find on a page."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from feedspiders.config.selectors import FieldSelector, Selectors
+from feedspiders.config.steps import HtmlToMarkdown, MarkdownToHtml, SanitizeHtml
+from feedspiders.listing.addresses import address_in, enclosure_at, web_address
+from feedspiders.listing.context import PageContext
+from feedspiders.listing.enhance import enhance
+from feedspiders.listing.entries import RawItem
+from feedspiders.listing.fields import ItemFields
+from feedspiders.markup.css import select_elements
+from feedspiders.markup.text import visible_text
+from feedspiders.markup.tree import Element, parse_fragment
+from feedspiders.markup.urls import resolve
+
+MAX_NESTED_ITEMS = 32
+
+_ENHANCEABLE = ("title", "url", "description", "published_at", "id", "image", "enclosure")
+_ASCII_SPACE = " \t\n\v\f\r\0"
+
+
+def item_elements(selectors: Selectors, context: PageContext) -> list[Element]:
+    elements = select_elements(context.document.root, selectors.items.selector)
+    context.check_count(len(elements))
+    if _deepest_nesting(elements) > MAX_NESTED_ITEMS:
+        raise context.refusal(f"has items nested more than {MAX_NESTED_ITEMS} deep in others; use a narrower selector")
+    return elements[::-1] if selectors.items.order == "reverse" else elements
+
+
+def read_items(elements: list[Element], selectors: Selectors, context: PageContext) -> Iterator[RawItem]:
+    return map(_ItemReader(selectors, context).read, elements)
+
+
+class _ItemReader:
+    def __init__(self, selectors: Selectors, context: PageContext) -> None:
+        self.selectors = selectors
+        self.context = context
+        self.fields = selectors.fields
+        self.markup = {name for name, field in self.fields.items() if _gives_markup(field)}
+        is_html_page = context.document.kind == "html"
+        untouched = {name: field.extractor for name, field in self.fields.items() if is_html_page and not field.post_process}
+        self.prose = {name for name, extractor in untouched.items() if extractor == "text"}
+        self.description_is_html = untouched.get("description") not in ("text", "attribute")
+
+    def read(self, element: Element) -> RawItem:
+        values = ItemFields(element, self.fields, self.context)
+        item = RawItem(
+            title=self.text(values, "title"),
+            url=self.address(values, "url"),
+            description=values.value("description"),
+            description_is_html=self.description_is_html,
+            author=self.text(values, "author"),
+            published=self.date(values, "published_at"),
+            id=values.value("id"),
+            categories=[value for name in self.selectors.categories for value in values.each_value(name)],
+            image=web_address(self.address(values, "image"), self.context.base_url),
+            comments=web_address(self.address(values, "comments"), self.context.base_url),
+        )
+        if self.selectors.guid:
+            item.guid_source = "".join((values.value(name) or "").strip(_ASCII_SPACE) for name in self.selectors.guid)
+        if url := self.enclosure_url(values):
+            item.enclosures = [enclosure_at(url, self.fields["enclosure"].content_type)]
+        if self.selectors.items.enhance:
+            missing = {name for name in _ENHANCEABLE if values.value(name) is None}
+            enhance(item, element, missing if self.selectors.categories else missing | {"categories"}, self.context)
+        return item
+
+    def text(self, values: ItemFields, name: str) -> str | None:
+        value = values.value(name)
+        return visible_text(parse_fragment(value)) if value and name in self.markup else value
+
+    def address(self, values: ItemFields, name: str) -> str | None:
+        value = values.value(name)
+        return address_in(value, self.context.base_url, is_prose=name in self.prose) if value else None
+
+    def date(self, values: ItemFields, name: str) -> datetime | None:
+        if not (value := self.text(values, name)) or value.isspace():
+            return None
+        if (date := self.context.dates.read(value)) is None:
+            self.context.unreadable[name] += 1
+        return date
+
+    def enclosure_url(self, values: ItemFields) -> str | None:
+        value = (values.value("enclosure") or "").strip()
+        url = resolve(self.context.base_url, value) if value else None
+        # An `href` that matches nothing gives the address of the page, which is no attachment.
+        return None if value == self.context.document.page.url else url
+
+
+def _gives_markup(field: FieldSelector) -> bool:
+    is_markup = field.extractor == "html"
+    for step in field.post_process:
+        if isinstance(step, SanitizeHtml | MarkdownToHtml | HtmlToMarkdown):
+            is_markup = not isinstance(step, HtmlToMarkdown)
+    return is_markup
+
+
+def _deepest_nesting(items: list[Element]) -> int:
+    """Each item is read whole, so items inside items multiply the work. They come in document order."""
+    depths: dict[Element, int] = {}
+    for item in items:
+        unseen, depth = [], 0
+        for ancestor in item.iterancestors():
+            if ancestor in depths:
+                depth = depths[ancestor]
+                break
+            unseen.append(ancestor)
+        depths.update(dict.fromkeys(unseen, depth))
+        depths[item] = depth + 1
+    return max(depths.values(), default=0)
