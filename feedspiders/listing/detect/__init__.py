@@ -1,0 +1,1 @@
+"""Finding a page's items without being told where they are."""

@@ -1,0 +1,26 @@
+"""What the names that a page gives its elements say about them."""
+
+import re
+from functools import lru_cache
+
+from feedspiders.markup.tree import Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+@lru_cache(maxsize=4096)
+def words_in(names: str) -> frozenset[str]:
+    """The words of class names or ids, however they are joined: `PostCard_title` gives post, card and title."""
+    return frozenset(word.lower() for word in _WORD.findall(names))
+
+
+def name_words(element: Element) -> frozenset[str]:
+    get = element.get
+    return words_in(f"{get('class', '')} {get('itemprop', '')} {get('data-testid', '')}")
+
+
+def first_class(element: Element) -> frozenset[str]:
+    """The class that says what an element is. Later ones tend to give its state, and digits its number."""
+    classes = element.get("class", "").split(maxsplit=1)
+    return words_in(classes[0] if classes else "")

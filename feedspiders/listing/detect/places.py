@@ -1,0 +1,66 @@
+"""Where on a page an element stands, and how likely that place is to hold the page's own list."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from feedspiders.listing.detect.names import HEADINGS, words_in
+from feedspiders.markup.tree import Element
+
+_CHROME, ASIDE, _UNSEEN, MAIN = 0.1, 0.3, 0.6, 1.5
+_LANDMARKS = {
+    **dict.fromkeys(("nav", "navigation", "footer", "contentinfo", "banner", "menu", "menubar", "dialog"), _CHROME),
+    **dict.fromkeys(("aside", "complementary", "header"), ASIDE),
+    "template": _UNSEEN,
+}
+_SIDE_WORDS = words_in(
+    "nav navbar navigation menu megamenu submenu dropdown drawer modal popup footer breadcrumb breadcrumbs pagination "
+    "pager sidebar aside rail related popular trending recommended recommendations social share cookie consent "
+    "facet facets tagcloud blogroll"
+)
+_SLIDING_WORDS = words_in("carousel slider swiper slideshow ticker")
+
+
+class Place(NamedTuple):
+    path: int
+    """Equal for elements that are reached from the root through the same tags."""
+    weight: float
+    heading: Element | None
+    """The heading that the element is, or is in."""
+
+
+class Places:
+    """Works each element's place out from its parent's, once."""
+
+    def __init__(self, root: Element) -> None:
+        self._known = {root: Place(0, 1.0, None)}
+        self._paths: dict[tuple[int, object], int] = {}
+        # What wraps the content is no sidebar, though it be called `has-sidebar` or be a `<nav>` left open.
+        self._wrappers = {parent for main in islice(root.iter("main"), 1) for parent in main.iterancestors()}
+        self._titled = {parent for title in list(root.iter("h1"))[-1:] for parent in title.iterancestors()}
+
+    def of(self, element: Element) -> Place:
+        unknown = []
+        while (place := self._known.get(element)) is None:
+            unknown.append(element)
+            element = next(element.iterancestors())
+        for child in reversed(unknown):
+            path = self._paths.setdefault((place.path, child.tag), len(self._paths) + 1)
+            heading = child if child.tag in HEADINGS else place.heading
+            place = self._known[child] = Place(path, self._weight(child, place.weight), heading)
+        return place
+
+    def _weight(self, element: Element, inherited: float) -> float:
+        tag, get = str(element.tag), element.get
+        role = get("role")
+        if tag == "main" or role == "main":
+            return MAIN
+        if tag == "body" or element in self._wrappers:
+            return inherited
+        if landmark := _LANDMARKS.get(role or tag):
+            return inherited * landmark
+        words = words_in(f"{get('class', '')} {get('id', '')}")
+        if not _SIDE_WORDS.isdisjoint(words) and element not in self._titled:
+            return inherited * ASIDE
+        if get("hidden") is not None or not _SLIDING_WORDS.isdisjoint(words):
+            return inherited * _UNSEEN if inherited >= 1 else inherited
+        return inherited

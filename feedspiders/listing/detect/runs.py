@@ -1,0 +1,135 @@
+"""Runs: the lists that a page's alike links could be, each with its cards and its score."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from feedspiders.listing.detect.cards import Territories, cards_around
+from feedspiders.listing.detect.evidence import quality, score, worth
+from feedspiders.listing.detect.links import Link, alike_links, page_links
+from feedspiders.listing.detect.places import Places
+from feedspiders.listing.detect.titles import Title, borrowed_title, own_title
+from feedspiders.markup.document import Document
+from feedspiders.markup.text import raw_text
+from feedspiders.markup.tree import Element
+
+_DECLARED_BONUS = 0.5
+_BORROWED, _TAXONOMY = 0.85, 0.5
+_EMPHASIS = frozenset({"b", "em", "i", "span", "strong", "u"})
+
+_Members = list[tuple[Link, Element]]
+
+
+class Card(NamedTuple):
+    element: Element
+    link: Link
+    title: Title
+
+
+class Run(NamedTuple):
+    cards: list[Card]
+    weight: float
+    """Of the place where it stands."""
+    quality: float
+
+    @property
+    def score(self) -> float:
+        return self.weight * score(self.quality, len(self.cards))
+
+
+class Survey:
+    """A page's runs. `declared` holds the keys of the links that its structured data calls items."""
+
+    def __init__(self, document: Document, declared: Container[str] = ()) -> None:
+        self._places = Places(document.root)
+        self._declared = declared
+        self._contents: dict[Element, tuple[int, bool, bool]] = {}
+        self.links = page_links(document, self._places)
+        groups = [_first_of_each_address(links) for links in alike_links(self.links, self._places)]
+        self._lone = [links[0] for links in groups if len(links) == 1]
+        self._members = [members for links in groups if len(links) > 1 for members in self._by_weight(links).items()]
+        self._runs: dict[int, list[Run]] = {}
+
+    def runs(self, least_weight: float) -> list[Run]:
+        """The runs of two or more links that stand in places of that weight."""
+        for index, (weight, members) in enumerate(self._members):
+            if weight >= least_weight and index not in self._runs:
+                self._runs[index] = self._run(members, weight)
+        return [run for runs in self._runs.values() for run in runs if run.weight >= least_weight]
+
+    def loners(self, beside: Sequence[Card], least_weight: float) -> Iterator[Run]:
+        """Links that are like no other, such as a lead story, with cards that keep clear of those `beside`."""
+        taken = {card.link.key for card in beside}
+        titled = [link for link in self._lone if link.key not in taken and (title := own_title(link)) and title.marked]
+        territories = Territories((link.anchor, link.key) for link in [*titled, *(card.link for card in beside)])
+        for link in titled:
+            element = territories.card_of_loner(link.anchor, link.key)
+            if (weight := self._weight(element)) >= least_weight:
+                yield from self._run([(link, element)], weight)
+
+    def _by_weight(self, links: list[Link]) -> dict[float, _Members]:
+        by_weight: defaultdict[float, _Members] = defaultdict(list)
+        for link, element in zip(links, cards_around([(link.anchor, link.key) for link in links]), strict=True):
+            by_weight[self._weight(element)].append((link, element))
+        return by_weight
+
+    def _weight(self, card: Element) -> float:
+        # The card's own names are left out: `card-footer` and `tag-social` say nothing of where it stands.
+        return self._places.of(next(card.iterancestors())).weight
+
+    def _run(self, members: _Members, weight: float) -> list[Run]:
+        """The best reading of some links as a run, if any gives them titles."""
+        runs = []
+        for titles in _readings(members):
+            if cards := [Card(card, link, title) for (link, card), title in zip(members, titles, strict=True) if title]:
+                worths = list(map(self._worth, cards))
+                runs.append(Run(cards, weight, quality(worths, [card.title.text for card in cards])))
+        return sorted(runs, key=lambda run: (-run.score, -run.quality))[:1]
+
+    def _worth(self, card: Card) -> float:
+        link, title = card.link, card.title
+        if not title.marked and _is_in_sentence(link.anchor):
+            return 0
+        length, has_image, has_date = self._content(card.element)
+        value = worth(
+            title.text, marked=title.marked, more_text=length - len(title.text), has_image=has_image, has_date=has_date
+        )
+        if link.key in self._declared:
+            value += _DECLARED_BONUS
+        if link.is_taxonomy:
+            value *= _TAXONOMY
+        return value * _BORROWED if title.borrowed else value
+
+    def _content(self, element: Element) -> tuple[int, bool, bool]:
+        if element not in self._contents:
+            tags = {inner.tag for inner in element.iter("img", "time", "article")}
+            length = len(" ".join(raw_text(element).split(maxsplit=100)))
+            self._contents[element] = length, "img" in tags, bool(tags - {"img"})
+        return self._contents[element]
+
+
+def _readings(members: _Members) -> Iterator[list[Title | None]]:
+    """The links under their own words and, as "Read more" needs, under the titles of their cards."""
+    own = [own_title(link) for link, _ in members]
+    yield own
+    if 2 * len({title.text for title in own if title}) <= len(own):
+        yield [borrowed_title(link, card, None) for link, card in members]
+    elif not all(title and title.marked for title in own):
+        yield [borrowed_title(link, card, title) for (link, card), title in zip(members, own, strict=True)]
+
+
+def _first_of_each_address(links: list[Link]) -> list[Link]:
+    firsts: dict[str, Link] = {}
+    for link in links:
+        firsts.setdefault(link.key, link)
+    return list(firsts.values())
+
+
+def _is_in_sentence(anchor: Element) -> bool:
+    """Words lead up to it and the sentence goes on. An entry in a list may have a date before it or a remark after."""
+    parent = next(anchor.iterancestors())
+    if parent.tag in _EMPHASIS and not (parent.text or "").strip():
+        anchor, parent = parent, next(parent.iterancestors())
+    previous = anchor.getprevious()
+    before = ((parent.text if previous is None else previous.tail) or "").strip()
+    return before[-1:].isalpha() and bool((anchor.tail or "").strip())
