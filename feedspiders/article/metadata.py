@@ -46,11 +46,11 @@ _TITLE_CLUES = (_Clue("instapaper_title", f"//{_with_class('instapaper_title')}"
 _AUTHOR_CLUES = (
     _Clue("itemprop", "//@itemprop[contains(., 'author')]/..", "microdata"),
     _Clue("vcard", f"(//{_with_class('vcard')})[contains(@class, 'author')]", "hNews"),
-    _Clue("author", "//a[@rel='author']", "rel=author link"),
+    _Clue("author", "//a/@rel[. = 'author']/..", "rel=author link"),
 )
 _DATE_CLUES = (
     _Clue("datePublished", "//@itemprop[contains(., 'datePublished')]/..", "microdata"),
-    _Clue("<time", "//time[@pubdate]", "time element"),
+    _Clue("pubdate", "//time[@pubdate]", "time element"),
     _Clue("hentry", f"(//time | //abbr | //span)/{_with_class('published')}", "hNews"),
     _Clue("<time", "//time", "time element"),
 )
@@ -76,7 +76,7 @@ class Metadata:
 
     def authors(self) -> Found[tuple[str, ...]] | None:
         for texts, source in self._bylines():
-            names = (_BY.sub("", collapse(text)) for text in texts)
+            names = (_BY.sub("", collapse(text)).strip(" ,;|") for text in texts)
             if authors := tuple(dict.fromkeys(filter(_is_name, names))):
                 return Found(authors, source)
         return None
@@ -144,7 +144,7 @@ def is_same_title(title: str, heading: str) -> bool:
 def _may_be_about_article(element: Element) -> bool:
     return not any(
         each.tag in ("aside", "nav") or _COMMENT.match(each.get("id") or each.get("class") or "")
-        for each in element.iterancestors()
+        for each in (element, *element.iterancestors())
     )
 
 

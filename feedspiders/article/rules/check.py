@@ -19,10 +19,7 @@ def check_file(path: Traversable) -> list[Fault]:
         file = read_rule_file(path)
     except ConfigError as error:
         return [Fault(str(path), 1, str(error).removeprefix(f"{path}: "))]
-    faults = [*file.faults, *_idle_lines(file.directives)]
-    for directive in file.directives:
-        if fault := _check(directive):
-            faults.append(fault)
+    faults = [*file.faults, *_idle_lines(file.directives), *filter(None, map(_check, file.directives))]
     if path.name.startswith("www.") or path.name != path.name.lower():
         right_name = path.name.lower().removeprefix("www.")
         faults.append(Fault(str(path), 1, f"this file is never loaded; name it {right_name}", is_error=False))

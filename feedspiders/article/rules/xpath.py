@@ -14,11 +14,12 @@ _LITERAL = r""""[^"]*"|'[^']*'"""
 _RELATIVE_PATH = r"[@*]|\.(?!\d)|(?:node|text)\s*\(|[^\W\d][\w.-]*+(?!\s*\()"
 _PIECE = re.compile(rf"{_LITERAL}|[\[\]]|(?P<before_path>(?:^|[(,|])\s*+(?={_RELATIVE_PATH}))")
 _CALL = re.compile(r"(?<![\w.:-])([^\W\d][\w.:-]*+)\s*\(")
-_CALLABLE = frozenset(
-    "last position count id local-name namespace-uri name string concat starts-with contains substring-before "
-    "substring-after substring string-length normalize-space translate boolean not true false lang number sum floor "
-    "ceiling round node text comment processing-instruction and or div mod".split()
-)
+_CALLABLE = frozenset({
+    "and", "boolean", "ceiling", "comment", "concat", "contains", "count", "div", "false", "floor", "id", "lang",
+    "last", "local-name", "mod", "name", "namespace-uri", "node", "normalize-space", "not", "number", "or", "position",
+    "processing-instruction", "round", "starts-with", "string", "string-length", "substring", "substring-after",
+    "substring-before", "sum", "text", "translate", "true",
+})  # fmt: skip
 _BLANK_PAGE = "<html><body/></html>"
 
 

@@ -1,0 +1,50 @@
+import pytest
+
+from feedspiders.article.rules.check import check_file
+
+
+@pytest.fixture
+def check(tmp_path):
+    def check(text, name="example.com.txt"):
+        (tmp_path / name).write_text(text)
+        return check_file(tmp_path / name)
+
+    return check
+
+
+def test_sound_rule_has_no_faults(check):
+    rule = """
+        body: //div[contains(@class, 'text(') and (not(@id) or self::node())]/child::text()
+        title: substring-before(//title, '$')
+        prune: no
+        requires_login: yes
+        test_url: https://example.com/a
+        test_contains: words
+    """
+    assert check(rule) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "is_error"),
+    [
+        ("body: //div[@id=", "bad XPath", True),
+        ("strip: //a[contain(@href, 'x')]", "no function contain()", True),
+        ("strip: //a[@id = $name]", "no variables", True),
+        ("strip: //fb:like", "namespace prefix", True),
+        ("move_into(//a[): //b", "bad XPath", True),
+        ("if_page_contains: //a", "no page link above", False),
+        ("body: string(//p)", "needs nodes", False),
+        ("prune: true", "read as no", False),
+        ("wrap_in(h2): //b", "takes only blockquote", False),
+        ("wrap_in(p): //b\nwrap_in(p): //i", "line 2 replaces it", False),
+        ("test_contains: words", "no test_url above", False),
+    ],
+)
+def test_fault_is_found_with_its_line(check, text, cause, is_error):
+    (fault,) = check(text)
+    assert (fault.line, fault.is_error) == (1, is_error)
+    assert cause in fault.message
+
+
+def test_file_that_no_host_can_reach_is_pointed_out(check):
+    assert "name it example.com.txt" in check("body: //main", "www.example.com.txt")[0].message
