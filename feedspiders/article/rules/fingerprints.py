@@ -5,11 +5,13 @@ import re
 _GENERATOR_WINDOW = 8000
 _META = re.compile(rb"<meta\s[^<>]*", re.IGNORECASE)
 _GENERATOR = re.compile(rb"""\bname=["']?generator\b""", re.IGNORECASE)
-_PRODUCT = re.compile(rb"""\bcontent=["']?(wordpress|blogger|posterous)""", re.IGNORECASE)
+_PRODUCT = re.compile(rb"""\bcontent=["']?(wordpress|blogger|posterous|feedspiders-demo)""", re.IGNORECASE)
 _PRODUCT_HOSTS = {
     b"wordpress": "fingerprint.wordpress.com",
     b"blogger": "fingerprint.blogspot.com",
     b"posterous": "fingerprint.posterous.com",
+    # A rule for the demo's host, 127.0.0.1, would reach every other site on the user's machine too.
+    b"feedspiders-demo": "demo.feedspiders.test",
 }
 # A text to look for, what the tag around it must look like, and the host whose rule then applies.
 _CLUES = (

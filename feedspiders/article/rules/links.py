@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from feedspiders.article.model import PageLink
 from feedspiders.article.rules.directives import Directive
 from feedspiders.article.rules.xpath import Node, evaluate, nodes
-from feedspiders.markup.tree import Element
+from feedspiders.markup.tree import Element, parse_html
 from feedspiders.markup.urls import resolve
 
 
@@ -20,6 +20,10 @@ def find_link(root: Element, lines: Iterable[Directive], base_url: str) -> PageL
             url = resolve(base_url, reference.strip()) if reference.strip() else None
             return PageLink(url, line.where) if url and url.startswith(("http://", "https://")) else None
     return None
+
+
+def find_link_in_summary(summary: str, lines: Iterable[Directive], base_url: str) -> PageLink | None:
+    return find_link(parse_html(summary), lines, base_url)
 
 
 def _reference(node: Node) -> str | None:

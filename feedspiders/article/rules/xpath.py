@@ -20,6 +20,12 @@ _CALLABLE = frozenset({
     "processing-instruction", "round", "starts-with", "string", "string-length", "substring", "substring-after",
     "substring-before", "sum", "text", "translate", "true",
 })  # fmt: skip
+_SEARCH = re.compile(
+    r"[\[\]]|(?P<of_page>(?:^|(?<=[\[(,|=<>+\s]))//|(?:following|preceding)\s*::)"
+    r"|//|(?:ancestor|descendant|following|preceding)[a-z-]*+\s*::"
+)
+# Each search inside a predicate runs once for every node of the search around it. The community's rules reach 4.
+_MAX_COST = 5
 _BLANK_PAGE = "<html><body/></html>"
 
 
@@ -61,7 +67,23 @@ def result_type(expression: str) -> type:
 
 @lru_cache(maxsize=4096)
 def _compile(expression: str) -> etree.XPath:
+    if _cost(re.sub(_LITERAL, "''", expression)) > _MAX_COST:
+        raise ValueError("it nests so many searches that it would run for hours on a large page")
     return etree.XPath(_from_document_node(expression), regexp=False)
+
+
+def _cost(code: str) -> int:
+    """Of the dearest nest of predicates: 2 for each that searches the page, and 1 for each that searches a part."""
+    levels, worst = [0], 0
+    for piece in _SEARCH.finditer(code):
+        if piece[0] == "[":
+            levels.append(0)
+        elif piece[0] != "]":
+            levels[-1] = max(levels[-1], 2 if piece["of_page"] else 1)
+            worst = max(worst, sum(levels))
+        elif len(levels) > 1:
+            levels.pop()
+    return worst
 
 
 def _from_document_node(expression: str) -> str:

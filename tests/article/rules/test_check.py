@@ -16,6 +16,7 @@ def test_sound_rule_has_no_faults(check):
     rule = """
         body: //div[contains(@class, 'text(') and (not(@id) or self::node())]/child::text()
         title: substring-before(//title, '$')
+        strip: //table[//a[contains(@href, '//x[//y[//z')]][ancestor::div[.//b]]
         prune: no
         requires_login: yes
         test_url: https://example.com/a
@@ -31,6 +32,9 @@ def test_sound_rule_has_no_faults(check):
         ("strip: //a[contain(@href, 'x')]", "no function contain()", True),
         ("strip: //a[@id = $name]", "no variables", True),
         ("strip: //fb:like", "namespace prefix", True),
+        ("strip: //*[count(//*[count(//*) > 1]) > 1]", "run for hours", True),
+        ("strip: //*[following::*[preceding::*]]", "run for hours", True),
+        ("strip: //*[.//*[.//*[.//*[.//*]]]]", "run for hours", True),
         ("move_into(//a[): //b", "bad XPath", True),
         ("if_page_contains: //a", "no page link above", False),
         ("body: string(//p)", "needs nodes", False),
