@@ -1,6 +1,7 @@
 """Chooses an article's body: by the config's selector, by the rule, or automatically."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from lxml import etree
 
@@ -13,7 +14,7 @@ from feedspiders.article.rules.xpath import Node, nodes
 from feedspiders.markup.css import select_elements
 from feedspiders.markup.images import repair_lazy_images
 from feedspiders.markup.text import raw_text, xml_safe
-from feedspiders.markup.tree import Element, drop
+from feedspiders.markup.tree import Element
 
 AUTOMATIC = "automatic"
 SELECTOR = "full_text.selector"
@@ -29,11 +30,9 @@ _MARKED_BODIES = {
 
 def edit_and_select(root: Element, source: str, rule: Rule, options: Options) -> Found[Element] | None:
     """Make the rule's edits to the page, and gather the body that the config or the rule names in it."""
-    # Before the strips, so that none of them can take from the config what it asks for.
-    selected = select_elements(root, options.selector) if options.selector else []
-    strip_for_config(root, options)
+    selected = _apply_config(root, options)
     edits.rearrange(root, rule)
-    edits.strip(root, rule, source)
+    edits.strip(root, rule, source, keep=_with_ancestors(selected))
     edits.load_lazy_images(root, rule)
     if selected and not is_empty(body := _gather(root, selected, rule, with_pruning=False)):
         return Found(body, SELECTOR)
@@ -60,7 +59,7 @@ def detect(root: Element, title: str | None) -> Found[Element] | None:
 
 def strip_for_config(root: Element, options: Options) -> None:
     for selector in options.strip:
-        edits.remove(select_elements(root, selector))
+        edits.remove(root, select_elements(root, selector))
 
 
 def is_empty(body: Element) -> bool:
@@ -70,6 +69,21 @@ def is_empty(body: Element) -> bool:
 def is_mostly_links(body: Element) -> bool:
     linked = sum(map(_length, body.xpath("descendant-or-self::a[@href][not(ancestor::a[@href])]")))
     return 2 * linked > _length(body)
+
+
+def _apply_config(root: Element, options: Options) -> list[Element]:
+    """The config's selector sees the whole page, and its strips have the last word."""
+    selected = select_elements(root, options.selector) if options.selector else []
+    strip_for_config(root, options)
+    left = set(root.iter()) if selected and options.strip else set(selected)
+    return [element for element in selected if element in left]
+
+
+def _with_ancestors(elements: Iterable[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for element in elements:
+        found.update([element, *takewhile(lambda ancestor: ancestor not in found, element.iterancestors())])
+    return found
 
 
 def _length(element: Element) -> int:
@@ -90,7 +104,6 @@ def _gather(root: Element, matches: Sequence[Node], rule: Rule, *, with_pruning:
         return parts[0]
     wrapper = etree.SubElement(root, "div")
     for part in parts:
-        drop(part)
         wrapper.append(part)
         # Two inline matches were not neighbours on the page, and must not run into one word.
         part.tail = "\n"

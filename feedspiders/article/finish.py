@@ -8,7 +8,7 @@ from lxml import etree
 from feedspiders.article.metadata import is_same_title
 from feedspiders.markup.sanitise import is_video_embed, sanitise_article
 from feedspiders.markup.text import text_of
-from feedspiders.markup.tree import Element, drop, outer_html
+from feedspiders.markup.tree import Element, drop, drop_all, outer_html
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _PIXEL_SIZES = frozenset({"0", "1", "0px", "1px"})
@@ -25,9 +25,8 @@ def finish(body: Element, *, title: str | None, image: str | None, base_url: str
     heading = _leading_heading(body)
     if title and heading is not None and is_same_title(title, text_of(heading)):
         drop(heading)
-    for element in list(body.iter("img", "iframe")):
-        if _is_pixel(element) if element.tag == "img" else not is_video_embed(element.get("src", "")):
-            drop(element)
+    drop_all(body, filter(_is_pixel, body.iterdescendants("img")))
+    drop_all(body, (frame for frame in body.iterdescendants("iframe") if not is_video_embed(frame.get("src", ""))))
     html = sanitise_article(outer_html(body), base_url)
     if image and "<img" not in html:
         return sanitise_article(f'<p><img src="{escape(image)}" alt=""></p>', base_url) + html

@@ -94,7 +94,7 @@ class _Reading:
 
     def _take_title(self, metadata: Metadata) -> Found[str] | None:
         title, its_nodes = find_title(self.document.root, self.rule["title"])
-        edits.remove(its_nodes)
+        edits.remove(self.document.root, its_nodes)
         return title or (metadata.title() if self._may_guess("title") else None)
 
     def _published(self, metadata: Metadata) -> Found[datetime] | None:

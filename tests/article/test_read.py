@@ -103,3 +103,10 @@ def test_file_that_is_not_html_is_refused(content_type, body):
     page = Page("https://example.com/a", body, {"content-type": content_type})
     with pytest.raises(PageError, match="not an HTML page"):
         read_article(page, Rule(), Options(), datetime.now(UTC))
+
+
+def test_config_strips_beat_its_selector_which_beats_the_rules_strips(read):
+    page = "<section><p>One</p><p class=ad>Buy</p><p>Two <b>rope</b></p></section>"
+    options = Options(selector="p", strip=(".ad",))
+    article = read(page, "strip: //section\nstrip: //p\nstrip: //b", options=options)
+    assert article.html == "<div><p>One</p>\n<p>Two </p>\n</div>"

@@ -1,14 +1,14 @@
 """The edits that a rule makes to a page's tree."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from lxml import etree
 
 from feedspiders.article.rules.rule import Rule
 from feedspiders.article.rules.xpath import Node, elements, nodes
 from feedspiders.markup.text import xml_safe
-from feedspiders.markup.tree import Element, drop, unwrap
+from feedspiders.markup.tree import Element, drop_all, unwrap_all
 
 WRAPPER_TAGS = ("blockquote", "div", "p")
 _UNWANTED_CLASSES = frozenset({"instapaper_ignore", "entry-unrelated"})
@@ -26,34 +26,37 @@ def rearrange(root: Element, rule: Rule) -> None:
                 _wrap(element, line.argument)
     for line in rule["move_into"]:
         for target in elements(root, line.argument or "")[:1]:
-            _move_into(target, elements(root, line.value))
+            _move_into(root, target, elements(root, line.value))
 
 
-def strip(root: Element, rule: Rule, source: str) -> None:
+def strip(root: Element, rule: Rule, source: str, *, keep: Collection[Element]) -> None:
+    for matches in _to_strip(root, rule, source):
+        remove(root, [node for node in matches if node not in keep])
+
+
+def _to_strip(root: Element, rule: Rule, source: str) -> Iterator[Iterable[Node]]:
     """Most strips name a word that the page lacks, and a look at its source is ten times cheaper than at its tree."""
     for line in rule["strip"]:
         simple = _BY_ATTRIBUTE.fullmatch(line.value)
         if not simple or simple["word"] in source:
-            remove(nodes(root, line.value))
+            yield nodes(root, line.value)
     names = [line.value for line in rule["strip_id_or_class"]]
     if names := [name for name in names if name in source or not _PLAIN_WORD.fullmatch(name)]:
         has_name = re.compile("|".join(map(re.escape, names))).search
-        remove([each for each in root.iter("*") if has_name(f"{each.get('class', '')}\n{each.get('id', '')}")])
+        yield (each for each in root.iter("*") if has_name(f"{each.get('class', '')}\n{each.get('id', '')}"))
     for line in rule["strip_image_src"]:
-        remove([image for image in root.iter("img") if line.value in image.get("src", "")])
+        yield (image for image in root.iter("img") if line.value in image.get("src", ""))
 
 
 def strip_unwanted(scope: Element) -> None:
     """Remove what no rule has to ask for: hidden elements, those marked as no part of the article, empty links."""
-    remove([each for each in scope.iterdescendants("*") if _is_unwanted(each)])
-    remove([link for link in scope.iterdescendants("a") if not len(link) and not link.text])
+    drop_all(scope, filter(_is_unwanted, scope.iterdescendants("*")))
+    drop_all(scope, (link for link in scope.iterdescendants("a") if not len(link) and not link.text))
 
 
 def dissolve(root: Element, rule: Rule, *, keep: Collection[Element]) -> None:
     for line in rule["dissolve"]:
-        for element in elements(root, line.value):
-            if element not in keep and element is not root:
-                unwrap(element)
+        unwrap_all(root, (each for each in elements(root, line.value) if each not in keep and each is not root))
 
 
 def load_lazy_images(root: Element, rule: Rule) -> None:
@@ -70,18 +73,18 @@ def strip_chosen_body(body: Element, rule: Rule) -> None:
         if every := _EVERY_ATTRIBUTE.fullmatch(line.value):
             etree.strip_attributes(body, every["name"])
         else:
-            remove([node for node in nodes(body, line.value) if isinstance(node, str) and node.is_attribute])
+            remove(body, [node for node in nodes(body, line.value) if isinstance(node, str) and node.is_attribute])
 
 
-def remove(matches: Iterable[Node]) -> None:
+def remove(root: Element, matches: Collection[Node]) -> None:
     # Text goes first, because dropping an element joins the text on its two sides.
-    for node in sorted(matches, key=lambda node: not isinstance(node, str)):
+    for node in matches:
         if isinstance(node, str):
             _remove_text(node)
-        elif node.getparent() is None:
-            node.clear()
-        else:
-            drop(node)
+    if root in matches:
+        root.clear()
+    else:
+        drop_all(root, (node for node in matches if not isinstance(node, str)))
 
 
 def _remove_text(node: etree._ElementUnicodeResult) -> None:
@@ -100,17 +103,19 @@ def _is_unwanted(element: Element) -> bool:
     return bool(style and _HIDDEN.search(style)) or bool(classes and not _UNWANTED_CLASSES.isdisjoint(classes.split()))
 
 
-def _wrap(element: Element, tag: str) -> None:
+def _wrap(element: Element, tag: str) -> Element:
+    wrapper = element.makeelement(tag)
     if element.getparent() is not None:
-        wrapper = element.makeelement(tag)
         element.addprevious(wrapper)
-        drop(element)
         wrapper.append(element)
+        wrapper.tail, element.tail = element.tail and xml_safe(element.tail), None
+    return wrapper
 
 
-def _move_into(target: Element, matches: list[Element]) -> None:
+def _move_into(root: Element, target: Element, matches: list[Element]) -> None:
     around_target = {target, *target.iterancestors()}
-    for element in matches:
-        if element not in around_target:
-            drop(element)
-            target.append(element)
+    moved = [element for element in matches if element not in around_target]
+    # A wrapper holds each element's place, so that the text after it stays behind.
+    places = [_wrap(element, "div") for element in moved]
+    target.extend(moved)
+    drop_all(root, places)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from feedspiders.markup.sanitise import is_video_embed
-from feedspiders.markup.tree import Element, drop
+from feedspiders.markup.tree import Element, drop_all
 
 _FURNITURE = re.compile(
     r"combx|comment|com-|contact|foot|_nav|masthead|media|meta|outbrain|promo|related|scroll|shoutbox|sidebar"
@@ -56,16 +56,19 @@ class _Contents:
 def prune(body: Element) -> None:
     """Innermost first, so that an element is judged by what is left of it."""
     kept: dict[Element, _Contents] = {}
+    clutter = []
     for element in reversed(list(body.iterdescendants("*"))):
         inside = _Contents()
         inside.add_text(element.text)
         for child in element:
-            inside.add_child(child.tag, kept.pop(child))
+            if child in kept:
+                inside.add_child(child.tag, kept.pop(child))
             inside.add_text(child.tail)
         if _is_clutter(element, inside):
-            drop(element)
+            clutter.append(element)
         else:
             kept[element] = inside
+    drop_all(body, clutter)
 
 
 def _is_clutter(element: Element, inside: _Contents) -> bool:
