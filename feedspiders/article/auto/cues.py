@@ -1,0 +1,55 @@
+"""Words that mark a page's furniture, in more languages than the training pages cover.
+
+The model learns how much each group matters from the languages that it has seen, and that carries over to the rest.
+A cue is one word, or two joined by `_`. In Chinese, Japanese and Korean it is two characters.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.words import SLOTS, slots_of
+
+CUES = {
+    "onward": """
+        related read_more read_also also_read see_also read_next more_from more_on also_like recommended most_read
+        trending previous next_article next_post continue_reading click_here tags tagged
+        lesen_sie weiterlesen zum_thema auch_interessant ähnliche mehr_dazu schlagwörter meistgelesen
+        lire_aussi lire_également à_lire voir_aussi même_sujet la_suite lee_también lea_también leer_más ver_también
+        puede_interesar relacionadas relacionados etiquetas leia_também leia_mais veja_também saiba_mais leggi_anche
+        correlati potrebbe_interessarti lees_ook lees_meer gerelateerd läs_också läs_mer les_også læs_også lue_myös
+        czytaj_także czytaj_też czytaj_również czytaj_więcej zobacz_także zobacz_też tagi čtěte_také související
+        citește_și kapcsolódó ilgili_haberler baca_juga terkait xem_thêm читайте читать_далее по_теме теги
+        διαβάστε اقرأ_أيضا اقرأ_المزيد भी_पढ़ें 相关 相關 推荐 推薦 延伸 热门 熱門 标签 関連 관련 인기""",
+    "promotion": """
+        share share_this tweet facebook whatsapp pinterest linkedin telegram subscribe newsletter sign_up follow_us
+        log_in donate advertisement sponsored inbox
+        teilen abonnieren anzeige werbung anmelden folgen_sie partager partagez abonnez abonnés publicité suivez
+        compartir comparte suscríbete publicidad síguenos compartilhe compartilhar assine publicidade condividi
+        iscriviti abbonati pubblicità delen nieuwsbrief advertentie annons annonse prenumerera mainos udostępnij reklama
+        sdílet hirdetés paylaş reklam bagikan iklan chia_sẻ поделиться подписывайтесь подпишитесь реклама підписуйтесь
+        διαφήμιση إعلان تابعونا विज्ञापन 分享 订阅 訂閱 广告 廣告 扫码 微信 広告 登録 공유 구독 광고 제보""",
+    "credit": """
+        copyright rights_reserved cookies privacy_policy photo photograph getty credit reporting_by editing_by
+        contributed written_by posted published updated min_read source
+        foto bild quelle rechte_vorbehalten datenschutz impressum veröffentlicht aktualisiert droits_réservés publié
+        crédit derechos_reservados publicado actualizado fuente direitos_reservados atualizado fonte riproduzione
+        pubblicato bron gepubliceerd publicerad källa kuva źródło fot zdroj sursa forrás kaynak sumber penulis nguồn
+        фото источник джерело права_защищены πηγή المصدر 版权 版權 转载 轉載 编辑 編輯 责编 来源 來源 声明 写真
+        転載 著作 무단 전재 배포 저작 사진""",
+    "comment": """
+        comment comments reply replies kommentar kommentare antworten commentaire commentaires répondre comentario
+        comentarios responder comentário comentários commento commenti rispondi reacties reageer kommentarer kommentit
+        komentarze komentarz odpowiedz komentáře comentarii hozzászólás yorum yorumlar komentar bình_luận комментарии
+        комментариев ответить коментарі σχόλια تعليقات 评论 評論 回复 留言 返信 댓글""",
+}
+
+
+@cache
+def cue_table() -> Array:
+    """For each slot, the number of its group of cues, counting from 1, or 0."""
+    table = np.zeros(SLOTS, np.uint8)
+    for number, cues in enumerate(CUES.values(), 1):
+        table[slots_of(cues.split())] = number
+    return table

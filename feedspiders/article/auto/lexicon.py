@@ -1,0 +1,32 @@
+"""Learnt weights for the words of a text and those of an element's name. Positive speaks for the article."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.survey import Survey
+from feedspiders.article.auto.words import SLOTS, slots_of
+
+
+class Lexicon:
+    """Each term of a name has two weights: for an element anywhere in the page, and for one inside the article."""
+
+    def __init__(self, words: Mapping[str, float], names: Mapping[str, Sequence[float]]) -> None:
+        self.words = words
+        self.names = names
+        self._word_weights = np.zeros(SLOTS, np.float32)
+        self._word_weights[slots_of(list(words))] = list(words.values())
+        self._name_weights = np.zeros((SLOTS, 2), np.float32)
+        self._name_weights[slots_of(list(names))] = list(names.values())
+
+    def weigh_words(self, survey: Survey) -> Array:
+        """A weight for each block."""
+        weights = self._word_weights[survey.words.slots] + self._word_weights[survey.words.pair_slots]
+        per_block: Array = survey.sum_words(weights) / np.sqrt(survey.word_count + 1)
+        return per_block
+
+    def weigh_names(self, survey: Survey) -> list[Array]:
+        """Both weights for each element."""
+        owners, slots = survey.name_words.distinct_terms()
+        return [np.bincount(owners, row, len(survey.names))[survey.name_ids] for row in self._name_weights[slots].T]

@@ -1,0 +1,88 @@
+"""Decides which images and embeds belong to the article, from the text chosen around them."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.survey import Survey
+from feedspiders.article.auto.tags import Kind
+from feedspiders.article.auto.words import SLOTS, slots_of
+from feedspiders.markup.sanitise import is_video_embed
+from feedspiders.markup.tree import Element
+
+_LARGEST_CAPTION = 400
+_FARTHEST_FROM_TEXT = 6  # in blocks
+_LARGEST_ICON = 60
+_FURNITURE = (
+    "ad ads advert advertisement author avatar badge banner bio byline comment comments cta icon logo newsletter "
+    "profile promo rating recommended related share sharing sidebar social sponsor sponsored subscribe teaser"
+)
+_PIXELS = re.compile(r"\d{1,5}(?=px$|$)")
+
+
+def choose_media(survey: Survey, blocks: Array) -> Array:
+    """Which elements are the article's media."""
+    outline = survey.outline
+    is_media = outline.is_a(Kind.MEDIA)
+    kept = outline.sum_blocks(blocks)
+    box = outline.nearest(outline.is_a(Kind.BOX))
+    in_text = (kept[box] == 1) & (outline.end[box] - outline.first[box] == 1)
+
+    # A frame is the largest element around a picture that has none of the chosen text: a figure, or a teaser.
+    frame = outline.nearest(kept[outline.parents] > 0)
+    size, linked = outline.sum_blocks(survey.size)[frame], outline.sum_blocks(survey.linked)[frame]
+    is_teaser = (linked > 0.5 * size) & (linked > 15) & ~outline.is_within(Kind.FIGURE)
+    is_teaser |= outline.sum_blocks(survey.is_within(Kind.HEADING) * survey.linked)[frame] > 0
+    is_wordy = size > _LARGEST_CAPTION * outline.sum_elements(is_media)[frame]
+    is_furniture = outline.nearest((_is_named_as_furniture(survey) | survey.concealed) & (kept == 0)) > 0
+    framed = _is_near(survey, blocks, kept, frame) & ~(is_teaser | is_wordy)
+
+    chosen: Array = is_media & (in_text | framed) & ~is_furniture
+    for index in np.flatnonzero(chosen).tolist():
+        chosen[index] = _is_worth_showing(outline.elements[index], in_text=in_text[index])
+    return chosen
+
+
+def captions_of(survey: Survey, media: Array) -> Array:
+    """Which blocks are the captions of these media: in each figure the longest, and not the buttons and credits."""
+    outline = survey.outline
+    figure = outline.nearest(outline.is_a(Kind.FIGURE))[survey.anchors]
+    is_caption = survey.is_within(Kind.CAPTION) & (figure > 0) & (outline.sum_elements(media)[figure] > 0)
+    longest = np.zeros(len(media))
+    np.maximum.at(longest, figure[is_caption], survey.size[is_caption])
+    captions: Array = is_caption & (survey.size == longest[figure])
+    return captions
+
+
+def _is_named_as_furniture(survey: Survey) -> Array:
+    words = survey.name_words
+    named: Array = np.bincount(words.owners, _furniture_table()[words.slots], len(survey.names))[survey.name_ids] > 0
+    return named
+
+
+@cache
+def _furniture_table() -> Array:
+    table = np.zeros(SLOTS, bool)
+    table[slots_of(_FURNITURE.split())] = True
+    return table
+
+
+def _is_near(survey: Survey, blocks: Array, kept: Array, frame: Array) -> Array:
+    """Whether each frame is among the text or just above it, in the element that holds the text."""
+    outline = survey.outline
+    first, last = np.flatnonzero(blocks)[[0, -1]]
+    holds_all = (kept == kept[0]) & outline.is_a(Kind.BOX) & ~outline.is_a(Kind.PARAGRAPH)
+    container = np.flatnonzero(holds_all).max(initial=0)
+    is_inside = (frame > container) & (frame < outline.subtree_ends[container])
+    near: Array = is_inside & (outline.end[frame] >= first - _FARTHEST_FROM_TEXT) & (outline.first[frame] <= last + 1)
+    return near
+
+
+def _is_worth_showing(element: Element, *, in_text: bool) -> bool:
+    if element.tag != "img":
+        return element.tag != "iframe" or is_video_embed(element.get("src", ""))
+    sides = (_PIXELS.match(element.get(side, "")) for side in ("width", "height"))
+    # A small picture is an emoji or a formula in a line of text, and otherwise an icon.
+    return in_text or not 1 < max((int(side[0]) for side in sides if side), default=0) <= _LARGEST_ICON

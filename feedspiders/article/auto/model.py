@@ -1,0 +1,35 @@
+"""The trained model: a lexicon, a forest that judges each block alone, and one that judges it again in context."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.context import describe_context
+from feedspiders.article.auto.features import describe
+from feedspiders.article.auto.forest import Forest
+from feedspiders.article.auto.lexicon import Lexicon
+from feedspiders.article.auto.survey import Survey
+
+
+@dataclass(frozen=True)
+class Model:
+    lexicon: Lexicon
+    alone: Forest
+    in_context: Forest
+
+    def chances(self, survey: Survey) -> Array:
+        """How likely each block is to belong to the article."""
+        features = describe(survey, self.lexicon)
+        return self.in_context.chances(features | describe_context(survey, self.alone.chances(features)))
+
+
+def parse_model(text: str) -> Model:
+    data = json.loads(text)
+    return Model(Lexicon(data["words"], data["names"]), Forest(data["alone"]), Forest(data["in_context"]))
+
+
+@cache
+def bundled_model() -> Model:
+    return parse_model(files(__package__).joinpath("model.json").read_text(encoding="utf-8"))

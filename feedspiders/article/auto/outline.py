@@ -1,0 +1,111 @@
+"""A page flattened into arrays, so that all the work on it is vectorised.
+
+Elements are numbered in document order. A piece is one element's text or tail; a block is the run of pieces between two
+line-breaking tags, which is what a reader sees as a paragraph, heading, list item or cell.
+"""
+
+from itertools import compress, count, repeat
+from operator import attrgetter
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array, running
+from feedspiders.article.auto.tags import KIND_OF_TAG, Kind
+from feedspiders.markup.tree import Element
+
+
+class Outline:
+    """The elements, pieces and blocks under `top`, which is element 0 and its own parent."""
+
+    def __init__(self, top: Element) -> None:
+        self.elements = list(top.iter())
+        self.tags: list[str] = list(map(attrgetter("tag"), self.elements))
+        self.kinds: Array = np.fromiter(map(KIND_OF_TAG.get, self.tags, repeat(0)), np.intp)
+        opens, closes = self._read_structure()
+        self.inherited_kinds = self.inherit(self.kinds, np.bitwise_or)
+        self._read_blocks(opens, closes, self._read_pieces(opens, closes))
+
+    def _read_structure(self) -> tuple[Array, Array]:
+        """Return the places of each element's start and end tags, counted among all the tags."""
+        rows = np.arange(len(self.elements))
+        row_of: dict[Element | None, int] = dict(zip(self.elements, count()))
+        self.parents: Array = np.fromiter(map(row_of.get, map(Element.getparent, self.elements), repeat(0)), np.intp)
+        last = rows.copy()
+        np.maximum.at(last, self.parents, rows)
+        depths = np.minimum(rows, 1)
+        # Each leap goes twice as far up the tree as the one before, so even a deep page needs only a dozen.
+        self._leaps = [self.parents]
+        while (leap := self._leaps[-1]).any():
+            depths += depths[leap]
+            last = last[last]
+            self._leaps.append(leap[leap])
+        self.subtree_ends: Array = last + 1
+        return 2 * rows - depths, 2 * self.subtree_ends - depths - 1
+
+    def _read_pieces(self, opens: Array, closes: Array) -> Array:
+        """Return the place of the tag that each piece follows."""
+        size = len(self.elements)
+        texts = [text and text.strip() for text in map(attrgetter("text"), self.elements)]
+        texts += [text and text.strip() for text in map(attrgetter("tail"), self.elements)]
+        texts[size] = None
+        found = np.fromiter(compress(count(), texts), np.intp)
+        places = np.concatenate((opens, closes))[found]
+        found = found[places.argsort()]
+        self.pieces: list[str] = [texts[index] for index in found.tolist()]
+        # A piece lies directly in its host. It is the text of its source if that is the host, and otherwise the tail.
+        self.sources: Array = found % size
+        self.hosts: Array = np.where(found < size, found, self.parents[self.sources])
+        return np.sort(places)
+
+    def _read_blocks(self, opens: Array, closes: Array, piece_places: Array) -> None:
+        first_piece, end_piece = piece_places.searchsorted(opens), piece_places.searchsorted(closes)
+        is_box = self.is_a(Kind.BOX)
+        opens_block = np.zeros(len(self.pieces) + 1, bool)
+        opens_block[0] = opens_block[first_piece[is_box]] = opens_block[end_piece[is_box]] = True
+        # One <br> is a new line; two with no text between them are a new paragraph.
+        opens_block |= np.bincount(first_piece[self.is_a(Kind.BREAK)], minlength=len(opens_block)) > 1
+        opens_block[-1] = True
+
+        numbers = opens_block.cumsum() - 1
+        self.block_of_piece: Array = numbers[:-1]
+        self.block_starts: Array = np.flatnonzero(opens_block[:-1])
+        self.block_count = len(self.block_starts)
+        # An element's blocks are first[i]:end[i]. One without text gets an empty range at its place in the page.
+        self.first: Array = numbers[first_piece]
+        self.end: Array = np.where(end_piece > first_piece, numbers[end_piece - 1] + 1, self.first)
+
+    def inherit(self, values: Array, combine: np.ufunc) -> Array:
+        """Combine each element's value with those of all its ancestors, by `minimum`, `maximum` or `bitwise_or`."""
+        for leap in self._leaps:
+            values = combine(values, values[leap])
+        return values
+
+    def nearest(self, marked: Array) -> Array:
+        """Each element's nearest marked ancestor, itself included, or 0."""
+        return self.inherit(marked * np.arange(len(marked)), np.maximum)
+
+    def is_a(self, kind: Kind) -> Array:
+        return (self.kinds & kind.value) > 0
+
+    def is_within(self, kind: Kind) -> Array:
+        return (self.inherited_kinds & kind.value) > 0
+
+    def sum_blocks(self, values: Array) -> Array:
+        """For each element, the sum of a value over its blocks."""
+        totals = running(values)
+        sums: Array = totals[self.end] - totals[self.first]
+        return sums
+
+    def sum_elements(self, values: Array) -> Array:
+        """For each element, the sum of a value over itself and its descendants."""
+        totals = running(values)
+        sums: Array = totals[self.subtree_ends] - totals[:-1]
+        return sums
+
+    def sum_pieces(self, values: Array) -> Array:
+        """For each block, the sum of a value over its pieces."""
+        return np.bincount(self.block_of_piece, values, self.block_count)
+
+    def contains(self, element: int) -> Array:
+        """For each element, whether it is `element` or one of its ancestors."""
+        return (np.arange(len(self.tags)) <= element) & (self.subtree_ends > element)

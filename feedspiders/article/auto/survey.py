@@ -1,0 +1,128 @@
+"""Everything measured on a page before any learnt weight is applied."""
+
+import re
+from itertools import islice
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.clutter import remove_clutter
+from feedspiders.article.auto.names import is_concealed, name_of, words_in
+from feedspiders.article.auto.outline import Outline
+from feedspiders.article.auto.tags import Kind
+from feedspiders.article.auto.words import SLOTS, Mark, Words
+from feedspiders.markup.tree import Element
+
+_DESCRIPTION = re.compile(r"(og:|twitter:)?description", re.IGNORECASE)
+_LONGEST_HINT = 500
+_SHORTEST_PROSE = 40
+
+
+class Survey:
+    """Arrays with a row for each block, unless their comment says otherwise."""
+
+    def __init__(self, outline: Outline, title: str, description: str) -> None:
+        self.outline = outline
+        self.words = Words(outline.pieces)
+        self.block_of_word: Array = outline.block_of_piece[self.words.owners]
+        self.word_count: Array = np.bincount(self.block_of_word, minlength=outline.block_count)
+        self.marks: Array = np.add.reduceat(self.words.mark_counts, outline.block_starts)
+        self.size = outline.sum_pieces(self.words.sizes) + 0.1
+        self.linked = self.size_within(Kind.LINK)
+        # Unlinked text beyond what a label or a teaser's title would have.
+        self.prose: Array = np.maximum(self.size - self.linked - _SHORTEST_PROSE, 0)
+        self.prose *= np.where(self.marks[:, Mark.STOP] + self.marks[:, Mark.COMMA] > 0, 1, 0.5)
+
+        # The element that holds a block's longest piece speaks for it; its box is the paragraph, item or the like.
+        longest_last = np.lexsort((self.words.sizes, outline.block_of_piece))
+        self.last_pieces: Array = np.append(outline.block_starts[1:], len(outline.pieces)) - 1
+        self.anchors: Array = outline.hosts[longest_last[self.last_pieces]]
+        self.boxes: Array = outline.nearest(outline.is_a(Kind.BOX))[self.anchors]
+        self.groups = self._groups()
+        self.names, self.name_ids = self._names()
+        self.styles = self._styles()
+        self.name_words = words_in(self.names)
+        # For each element, whether it is itself hidden by an attribute or an inline style.
+        self.concealed: Array = np.fromiter(map(is_concealed, self.names), bool)[self.name_ids]
+
+        self.title_match, self.description_match = self._matches(title, description)
+        self.headline = self._headline()
+
+    def size_within(self, kind: Kind) -> Array:
+        return self.outline.sum_pieces(self.words.sizes * self.outline.is_within(kind)[self.outline.hosts])
+
+    def is_within(self, kind: Kind) -> Array:
+        return (self.outline.inherited_kinds[self.anchors] & kind.value) > 0
+
+    def sum_words(self, values: Array) -> Array:
+        return np.bincount(self.block_of_word, values, self.outline.block_count)
+
+    def _groups(self) -> list[Array]:
+        """The three smallest ancestors that each add more blocks, so that mere wrappers make no difference."""
+        outline = self.outline
+        count = outline.end - outline.first
+        outermost_alike = outline.nearest(count != count[outline.parents])
+        larger = outline.parents[outermost_alike]
+        first = np.where(count[self.anchors] > 1, self.anchors, larger[self.anchors])
+        return [first, larger[first], larger[larger[first]]]
+
+    def _names(self) -> tuple[list[str], Array]:
+        """The distinct names, and each element's index among them. Those that hold no anchor or media go unnamed."""
+        outline = self.outline
+        telling = outline.is_a(Kind.MEDIA)
+        telling[self.anchors] = True
+        named = np.flatnonzero(outline.sum_elements(telling))
+        ids = {"": 0}
+        elements, tags = outline.elements, outline.tags
+        name_ids = np.zeros(len(tags), np.intp)
+        name_ids[named] = [ids.setdefault(name_of(elements[i], tags[i]), len(ids)) for i in named.tolist()]
+        return list(ids), name_ids
+
+    def _styles(self) -> Array:
+        """A number shared by the blocks whose box, its parent and its grandparent have the same names."""
+        parents, ids, count = self.outline.parents, self.name_ids, len(self.names)
+        above = parents[self.boxes]
+        keys = (ids[self.boxes] * count + ids[above]) * count + ids[parents[above]]
+        return np.unique(keys, return_inverse=True)[1]
+
+    def _matches(self, *hints: str) -> list[Array]:
+        """For each hint, how many of a block's pairs of words it shares."""
+        words = Words(hints)
+        matches = []
+        for owner in range(len(hints)):
+            present = np.zeros(SLOTS, bool)
+            present[words.pair_slots[words.owners == owner]] = True
+            present[0] = False
+            matches.append(self.sum_words(present[self.words.pair_slots]))
+        return matches
+
+    def _headline(self) -> int | None:
+        """The block that is most like the page's title."""
+        likeness = self.title_match / np.maximum(self.word_count - 1, 1)
+        score = (likeness > 0.6) * np.minimum(self.title_match, 5) / 5 * likeness
+        score += 0.7 * self.is_within(Kind.H1) + 0.2 * self.is_within(Kind.HEADING) - 0.15 * self.linked / self.size
+        score *= self.size < 300
+        best = int(score.argmax())
+        return best if score[best] > 0.5 else None
+
+
+def survey_page(root: Element, title: str | None) -> Survey | None:
+    """Clear the page of clutter and measure it. None if it has no text."""
+    hints = _hints(root, title)
+    body = next(root.iterchildren("body"), root)
+    remove_clutter(body)
+    outline = Outline(body)
+    return Survey(outline, *hints) if outline.block_count else None
+
+
+def _hints(root: Element, title: str | None) -> tuple[str, str]:
+    """What the page says that its article is called, and what it says that it is about."""
+    titles = [title or "", *(element.text or "" for element in islice(root.iter("title"), 1))]
+    descriptions = []
+    for meta in root.iter("meta"):
+        key = meta.get("property") or meta.get("name") or ""
+        if key == "og:title":
+            titles.append(meta.get("content", ""))
+        elif _DESCRIPTION.fullmatch(key):
+            descriptions.append(meta.get("content", ""))
+    return " ".join(titles)[:_LONGEST_HINT], max(descriptions, key=len, default="")[:_LONGEST_HINT]

@@ -1,0 +1,71 @@
+"""What HTML's tags say about the text inside them."""
+
+from enum import IntFlag, auto
+
+
+class Kind(IntFlag):
+    BOX = auto()
+    PARAGRAPH = auto()
+    HEADING = auto()
+    H1 = auto()
+    ITEM = auto()
+    LIST = auto()
+    TABLE = auto()
+    CELL = auto()
+    PRE = auto()
+    QUOTE = auto()
+    FIGURE = auto()
+    CAPTION = auto()
+    ARTICLE = auto()
+    MAIN = auto()
+    HEADER = auto()
+    FOOTER = auto()
+    ASIDE = auto()
+    FORM = auto()
+    LINK = auto()
+    BOLD = auto()
+    ITALIC = auto()
+    SMALL = auto()
+    TIME = auto()
+    CONTROL = auto()
+    MEDIA = auto()
+    BREAK = auto()
+    RULE = auto()
+
+
+_TAGS = {
+    Kind.BOX: "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table "
+    "tbody td tfoot th thead tr ul",
+    Kind.PARAGRAPH: "p",
+    Kind.HEADING: "h1 h2 h3 h4 h5 h6",
+    Kind.H1: "h1",
+    Kind.ITEM: "li dd dt",
+    Kind.LIST: "ul ol dl",
+    Kind.TABLE: "table",
+    Kind.CELL: "td th",
+    Kind.PRE: "pre",
+    Kind.QUOTE: "blockquote",
+    Kind.FIGURE: "figure",
+    Kind.CAPTION: "figcaption",
+    Kind.ARTICLE: "article",
+    Kind.MAIN: "main",
+    Kind.HEADER: "header",
+    Kind.FOOTER: "footer",
+    Kind.ASIDE: "aside nav dialog menu",
+    Kind.FORM: "form",
+    Kind.LINK: "a",
+    Kind.BOLD: "b strong",
+    Kind.ITALIC: "i em cite",
+    Kind.SMALL: "small sup sub",
+    Kind.TIME: "time",
+    Kind.CONTROL: "button input label select textarea",
+    Kind.MEDIA: "img iframe video audio",
+    Kind.BREAK: "br",
+    Kind.RULE: "hr",
+}
+
+KIND_OF_TAG = {
+    tag: sum(kind.value for kind, tags in _TAGS.items() if tag in tags.split())
+    for tag in " ".join(_TAGS.values()).split()
+}

@@ -1,0 +1,1 @@
+"""Trains the model behind automatic article extraction."""

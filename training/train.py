@@ -1,0 +1,66 @@
+"""Trains the model on a folder of labelled pages: `python -m training.train FOLDER MODEL.json`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from feedspiders.article.auto.context import describe_context
+from feedspiders.article.auto.features import describe
+from feedspiders.article.auto.model import Model
+from training.corpus import deal_sites, read_corpus
+from training.examples import Example, examples_of
+from training.forest import Rows, grow_forest
+from training.lexicon import learn_lexicon
+
+_FOLDS = 4
+_ALONE = {"trees": 60, "learning_rate": 0.2}
+_IN_CONTEXT = {"trees": 120, "learning_rate": 0.08}
+
+
+def train(examples: Sequence[Example]) -> Model:
+    """Each stage learns from what the stage before says about sites that it has not seen, as it will be in use."""
+    fold_of = deal_sites((example.site for example in examples), _FOLDS)
+    folds = [fold_of[example.site] for example in examples]
+    others = [[index for index, fold in enumerate(folds) if fold != held_out] for held_out in range(_FOLDS)]
+
+    lexicons = [learn_lexicon([examples[index] for index in seen]) for seen in others]
+    alone = [
+        Rows(describe(example.survey, lexicons[fold]), example.labels, example.weights)
+        for example, fold in zip(examples, folds, strict=True)
+    ]
+    forests = [grow_forest([alone[index] for index in seen], **_ALONE) for seen in others]
+    in_context = [
+        rows._replace(features=rows.features | describe_context(example.survey, forests[fold].chances(rows.features)))
+        for example, rows, fold in zip(examples, alone, folds, strict=True)
+    ]
+    return Model(learn_lexicon(examples), grow_forest(alone, **_ALONE), grow_forest(in_context, **_IN_CONTEXT))
+
+
+def model_json(model: Model) -> str:
+    """One term or one tree a line."""
+
+    def compact(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    tables = {"words": model.lexicon.words, "names": model.lexicon.names}
+    forests = {"alone": model.alone, "in_context": model.in_context}
+    parts = [
+        f'"{name}":{{\n' + ",\n".join(f"{compact(term)}:{compact(weight)}" for term, weight in table.items()) + "\n}"
+        for name, table in tables.items()
+    ]
+    parts += [f'"{name}":[\n' + ",\n".join(map(compact, forest.trees)) + "\n]" for name, forest in forests.items()]
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+@click.command(help="Train on the labelled pages in FOLDER, and write the model to OUTPUT.")
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
+def main(folder: Path, output: Path) -> None:
+    examples = [example for page in read_corpus(folder) for example in examples_of(page)]
+    output.write_text(model_json(train(examples)), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
