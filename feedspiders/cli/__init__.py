@@ -1,1 +1,80 @@
-"""The `feedspiders` command: argument parsing and printing, nothing else."""
+"""The `feedspiders` command. Each module of this package is one subcommand, loaded only when it is called."""
+
+import sys
+import traceback
+from importlib import import_module
+from typing import Any
+
+import click
+
+from feedspiders import __version__
+from feedspiders.errors import FeedspidersError
+
+_COMMANDS = {
+    "feed": "Print one config's feed.",
+    "run": "Build many feeds into a folder, and remember what was seen.",
+    "validate": "Check configs, offline.",
+    "schema": "Print the JSON Schema of a config.",
+    "auto": "Print a page's feed, found automatically.",
+    "capture": "Write a config for a page.",
+    "pick": "Write a config or a site rule by pointing and clicking.",
+    "repair": "Mend a config after its site's redesign.",
+    "extract": "Print a page's article.",
+    "rules": "Install, check and test site rules.",
+    "demo": "Build the feeds of a bundled site.",
+}
+
+
+def is_verbose() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get("verbose"))
+
+
+def _note_verbose(context: click.Context, _option: click.Parameter, verbose: bool) -> None:
+    context.meta["verbose"] = verbose or context.meta.get("verbose")
+
+
+_VERBOSE = click.Option(
+    ["--verbose"], is_flag=True, expose_value=False, callback=_note_verbose, help="Log each request; show tracebacks."
+)
+
+
+def _with_verbose(command: click.Command) -> click.Command:
+    if _VERBOSE not in command.params:
+        command.params.append(_VERBOSE)
+    for subcommand in getattr(command, "commands", {}).values():
+        _with_verbose(subcommand)
+    return command
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _with_verbose(import_module(f"{__name__}.{cmd_name}").command) if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            click.echo(traceback.format_exc() if is_verbose() else _message(error), err=True)
+            sys.exit(error.exit_code if isinstance(error, FeedspidersError) else 1)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, FeedspidersError | OSError):
+        return str(error)
+    return f"unexpected {type(error).__name__}: {error}. Run again with --verbose, and report it."
+
+
+@click.group(cls=_Commands, params=[_VERBOSE], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="feedspiders %(version)s")
+def main() -> None:
+    """Turn any web page into a full-text feed."""

@@ -1,0 +1,119 @@
+"""From the paths that a user gives to the feeds that they hold, each under the name that it is published by."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from importlib.resources.abc import Traversable
+from pathlib import Path, PurePath
+
+from feedspiders import bundled
+from feedspiders.config.load import ConfigFile, read_config_file
+from feedspiders.config.model import FeedConfig
+from feedspiders.config.origin import printable
+from feedspiders.errors import ConfigError
+
+_SUFFIXES = (".yml", ".yaml")
+_RESERVED = ("status", "report")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A config file or a folder of them. `path` says which, and is absolute unless the package ships it."""
+
+    file: Traversable
+    path: PurePath
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A feed to build, or the reason why it cannot be."""
+
+    name: str
+    source: PurePath
+    config: FeedConfig | ConfigError
+
+
+def locate(given: str | Path) -> Source:
+    """A Scrapyd server has no checkout, so there `configs/...` means what the egg ships."""
+    file = Path(given).expanduser()
+    if file.exists():
+        # Not `resolve`: a linked config is named for where it is linked.
+        return Source(file, PurePath(os.path.normpath(file.absolute())))
+    if file.parts[:1] == ("configs",) and ".." not in file.parts:
+        shipped = bundled.folder("configs").joinpath(*file.parts[1:])
+        if shipped.is_file() or shipped.is_dir():
+            return Source(shipped, file)
+    raise ConfigError(printable(f"{given}: no such file or folder"))
+
+
+def discover(paths: Iterable[str | Path]) -> list[Source]:
+    """Every config file at or below `paths`, once each. Hidden files and folders are left out."""
+    found: dict[PurePath, Source] = {}
+    for root in map(locate, paths):
+        is_folder = root.file.is_dir()
+        for source in _below(root) if is_folder else (root,):
+            name = _name(source.path, root.path if is_folder else root.path.parent)
+            found.setdefault(source.path, replace(source, name=name))
+    return list(found.values())
+
+
+def load_jobs(sources: Iterable[Source]) -> list[Job]:
+    jobs = [job for source in sources for job in _jobs_in(source)]
+    by_name = defaultdict(list)
+    for job in jobs:
+        # Names that differ by case alone are one file on macOS.
+        by_name[job.name.casefold()].append(job)
+    return [_unless_clashing(namesakes) for namesakes in by_name.values()]
+
+
+def check_name(name: str, source: PurePath) -> None:
+    if name.casefold() in _RESERVED:
+        raise ConfigError(printable(f"{source}: the name `{name}` is reserved for the health report; rename the feed"))
+    if not name.isprintable():
+        raise ConfigError(printable(f"{source}: a feed's name must be printable text; rename the file"))
+
+
+def _below(folder: Source, ancestors: frozenset[str] = frozenset()) -> Iterator[Source]:
+    real = os.path.realpath(str(folder.file))
+    if real in ancestors:
+        return
+    for child in sorted(folder.file.iterdir(), key=lambda child: child.name):
+        if child.name.startswith("."):
+            continue
+        source = Source(child, folder.path / child.name)
+        if child.is_dir():
+            yield from _below(source, ancestors | {real})
+        elif child.name.lower().endswith(_SUFFIXES):
+            yield source
+
+
+def _name(path: PurePath, given_folder: PurePath) -> str:
+    base = next((folder for folder in path.parents if folder.name == "configs"), given_folder)
+    return path.relative_to(base).with_suffix("").as_posix()
+
+
+def _jobs_in(source: Source) -> list[Job]:
+    try:
+        file = read_config_file(source.file)
+    except ConfigError as error:
+        return [Job(source.name, source.path, error)]
+    return [_job(source, file, feed) for feed in file.feed_names or (None,)]
+
+
+def _job(source: Source, file: ConfigFile, feed: str | None) -> Job:
+    name = f"{source.name}/{feed}" if feed else source.name
+    try:
+        check_name(name, source.path)
+        return Job(name, source.path, file.feed(feed))
+    except ConfigError as error:
+        return Job(printable(name), source.path, error)
+
+
+def _unless_clashing(namesakes: list[Job]) -> Job:
+    first, *others = namesakes
+    if not others:
+        return first
+    files = " and ".join(str(job.source) for job in namesakes)
+    return replace(first, config=ConfigError(printable(f"{files} are both named `{first.name}`; rename one")))
