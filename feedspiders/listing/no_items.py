@@ -20,10 +20,25 @@ def nothing_selected(config: FeedConfig, document: Document, selector: str, matc
     return _error(f'{where}: no items: "{selector}" matches nothing on {url}', _advice(config, document))
 
 
-def not_a_feed(config: FeedConfig, document: Document) -> NoItemsError:
+def nothing_detected(config: FeedConfig, document: Document) -> NoItemsError:
+    cause, advice = "holds no list that could be told from its menus", "`feedspiders pick` lets you point at its items"
+    if is_app_shell(document):
+        cause = "is an empty shell that scripts fill in"
+        has_browser = config.strategy not in ("faraday", "local_file")
+        advice = "Give them time with `preload.wait_after_ms`" if has_browser else "Try `strategy: browserless`"
+    if feed_url := own_feed(document):
+        advice += f". The page has a feed of its own, {feed_url}"
+    return _error(f"no items: {document.page.url} {cause}", advice)
+
+
+def own_feed(document: Document) -> str | None:
     links = (link.get("href") for link in document.root.iter("link") if link.get("type") in _FEED_TYPES)
+    return web_address(next(links, None), document.base_url)
+
+
+def not_a_feed(config: FeedConfig, document: Document) -> NoItemsError:
     advice = "Add `selectors` or `auto_source: true`"
-    if feed_url := web_address(next(links, None), document.base_url):
+    if feed_url := own_feed(document):
         advice += f", or set `channel.url` to the page's own feed, {feed_url}"
     return _error(f"{config.where('channel', 'url')}: {document.page.url} is not an RSS, Atom or JSON feed", advice)
 

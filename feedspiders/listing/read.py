@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from feedspiders.config.model import FeedConfig
-from feedspiders.errors import PageError
+from feedspiders.errors import NoItemsError, PageError
 from feedspiders.items import Channel, Entry
 from feedspiders.listing.channel import About, about_page, build_channel
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.entries import build_entry, first_of_each
 from feedspiders.listing.existing import read_existing_feed
-from feedspiders.listing.no_items import not_a_feed, nothing_selected
+from feedspiders.listing.no_items import not_a_feed, nothing_detected, nothing_selected
 from feedspiders.listing.pagination import first_url, next_url
 from feedspiders.listing.selected import item_elements, read_items
 from feedspiders.markup.document import Document, parse
@@ -27,7 +27,8 @@ class Listing:
     """`entries` are in order, one for each guid, and not yet filtered.
 
     `unreadable` counts the values that were left empty, by field. `links` has the `link_key` of every link on the
-    page, when asked for. `follow_ups` are addresses to try when automatic detection found nothing here.
+    page, when asked for. `follow_ups` are addresses to try when automatic detection found nothing here, to be
+    read with `is_follow_up` until one has entries; if none has, `failure` says why. `scraper` names what detected them.
     """
 
     channel: Channel
@@ -36,25 +37,52 @@ class Listing:
     unreadable: Counter[str] = field(default_factory=Counter)
     links: frozenset[str] = frozenset()
     follow_ups: tuple[str, ...] = ()
+    failure: NoItemsError | None = None
+    scraper: str | None = None
     notes: tuple[str, ...] = ()
 
 
 def read_listing(
-    config: FeedConfig, page: Page, now: datetime, *, page_number: int = 1, with_links: bool = False
+    config: FeedConfig,
+    page: Page,
+    now: datetime,
+    *,
+    page_number: int = 1,
+    with_links: bool = False,
+    is_follow_up: bool = False,
 ) -> Listing:
     """Raises PageError, which is a NoItemsError for an empty first page. An empty later page just ends the paging."""
-    return read_document(config, parse(page), now, page_number=page_number, with_links=with_links)
+    return read_document(
+        config, parse(page), now, page_number=page_number, with_links=with_links, is_follow_up=is_follow_up
+    )
 
 
 def read_document(
-    config: FeedConfig, document: Document, now: datetime, *, page_number: int = 1, with_links: bool = False
+    config: FeedConfig,
+    document: Document,
+    now: datetime,
+    *,
+    page_number: int = 1,
+    with_links: bool = False,
+    is_follow_up: bool = False,
 ) -> Listing:
     """`read_listing` for a page that is parsed already. The tree is left as it is."""
     if service := challenge(document):
         advice = "" if config.strategy == "browserless" else " `strategy: browserless` may get past it."
         raise PageError(f"{document.page.url} answered with a bot challenge from {service}.{advice}")
     context = PageContext(config, document, now)
-    about, entries = _read_source(context, page_number)
+    about, entries = (About(), ()) if is_follow_up else _read_source(context, page_number)
+    scraper, failure = None, None
+    follow_ups: tuple[str, ...] = ()
+    if config.auto_source and (config.selectors or not entries):
+        # Only feeds that ask for detection pay for loading it.
+        from feedspiders.listing.detect.entries import detect_entries
+
+        scraper, entries, follow_ups = detect_entries(config.auto_source, context, entries, is_follow_up=is_follow_up)
+        may_be_empty = is_follow_up or page_number > 1 or (config.selectors and config.selectors.items.allow_empty)
+        failure = None if entries or may_be_empty else nothing_detected(config, document)
+        if failure and not follow_ups:
+            raise failure
     following = next_url(context, page_number) if entries or page_number == 1 else None
     return Listing(
         channel=build_channel(config, document, about),
@@ -62,6 +90,9 @@ def read_document(
         next_url=following,
         unreadable=context.unreadable,
         links=_links(document, entries) if with_links else frozenset(),
+        follow_ups=follow_ups if failure or is_follow_up else (),
+        failure=failure,
+        scraper=scraper,
         notes=tuple(context.notes),
     )
 
@@ -70,11 +101,13 @@ def _read_source(context: PageContext, page_number: int) -> tuple[About, tuple[E
     config, document = context.config, context.document
     if (selectors := config.selectors) is None:
         if (feed := read_existing_feed(context)) is None:
+            if config.auto_source:
+                return about_page(document), ()
             raise not_a_feed(config, document)
         return feed[0], first_of_each(feed[1])
     elements = item_elements(selectors, context)
     entries = first_of_each(build_entry(item, document.page.url) for item in read_items(elements, selectors, context))
-    if not entries and page_number == 1 and not selectors.items.allow_empty:
+    if not entries and page_number == 1 and not selectors.items.allow_empty and not config.auto_source:
         raise nothing_selected(config, document, selectors.items.selector, len(elements))
     return about_page(document), entries
 

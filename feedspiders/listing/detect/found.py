@@ -64,3 +64,6 @@ class Found(NamedTuple):
     @property
     def score(self) -> float:
         return score(self.quality, len(self.items))
+
+
+NOTHING = Found("", ())

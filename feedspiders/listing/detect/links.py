@@ -14,7 +14,7 @@ from feedspiders.markup.tree import Element
 from feedspiders.markup.urls import link_key, resolve
 
 _MAX_COLUMNS = 20
-_TAXONOMY = re.compile(
+TAXONOMY = re.compile(
     r"/(?:tags?|tagged|categor(?:y|ies|ie|ia)|kategorie|labels?|authors?|autor|auteur|users?|u|members?|profiles?|page)"
     r"/[^/]+/?$|\?(?:tag|cat|category|author|paged?)=[^&]*$|/(?:member|memberlist|profile)\.php",
     re.IGNORECASE,
@@ -69,7 +69,7 @@ def _target(base_url: str, href: str, own: str) -> tuple[str, str] | None:
 
 
 def _is_taxonomy(anchor: Element, href: str) -> bool:
-    return bool(_TAXONOMY.search(href)) or not _TAXONOMY_RELATIONS.isdisjoint(anchor.get("rel", "").split())
+    return bool(TAXONOMY.search(href)) or not _TAXONOMY_RELATIONS.isdisjoint(anchor.get("rel", "").split())
 
 
 def _signature(link: Link, places: Places) -> Hashable:

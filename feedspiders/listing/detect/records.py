@@ -17,8 +17,8 @@ _LINKS = (
     "mainEntityOfPage", "item", "@id",
 )  # fmt: skip
 _DATES = (
-    "datePublished", "publishedAt", "published_at", "publishDate", "publishedDate", "published", "pubDate", "datePosted",
-    "uploadDate", "startDate", "date", "createdAt", "created_at",
+    "datePublished", "publishedAt", "published_at", "publishDate", "publishedDate", "published", "pubDate",
+    "datePosted", "uploadDate", "startDate", "date", "createdAt", "created_at",
 )  # fmt: skip
 _SUMMARIES = ("description", "excerpt", "summary", "abstract", "teaser", "standfirst")
 _IMAGES = ("image", "thumbnailUrl", "thumbnail", "imageUrl", "image_url", "coverImage", "featuredImage")
@@ -58,7 +58,7 @@ def read_records(records: Iterable[Record], base: str, dates: DateReader) -> lis
             item = Item(
                 title=title,
                 url=url,
-                published=next(filter(None, map(dates.read, _texts(record, _DATES))), None),
+                published=next(filter(None, map(dates.read, _dates(record))), None),
                 summary=_plain(next(_texts(record, _SUMMARIES), "")) or None,
                 image=resolve(base, image) if image else None,
             )
@@ -88,6 +88,12 @@ def _texts(record: Record, keys: tuple[str, ...]) -> Iterator[str]:
             value = next((value[inner] for inner in _INNER if inner in value), None)
         if value and isinstance(value, str | int):
             yield str(value)
+
+
+def _dates(record: Record) -> Iterator[str]:
+    # WordPress writes no offset, and its `date` is in the site's own zone.
+    yield from (f"{text}Z" for text in _texts(record, ("date_gmt",)))
+    yield from _texts(record, _DATES)
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from feedspiders.listing.detect.embedded import linked_data, script_state
 from feedspiders.listing.detect.evidence import CONVINCING, PLAUSIBLE
 from feedspiders.listing.detect.fields import read_card
-from feedspiders.listing.detect.found import Found, Item, Spot
+from feedspiders.listing.detect.found import NOTHING, Found, Item, Spot
 from feedspiders.listing.detect.microdata import VOCABULARIES, declared_items
 from feedspiders.listing.detect.records import Record, address_of, read_records, record_lists
 from feedspiders.listing.detect.runs import Card, Survey
@@ -16,13 +16,11 @@ from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document
 from feedspiders.markup.urls import link_key, resolve
 
-NOTHING = Found("", ())
-
 
 def detect(
     document: Document, dates: DateReader, *, limit: int | None = None, uses: Callable[[str], bool] = bool
 ) -> Found:
-    """The first `limit` items of the page's list, in its order. `uses` says whether a scraper, by name, may be asked."""
+    """The first `limit` items of the page's list, in its order. `uses` says whether a named scraper may be asked."""
     if document.kind != "html":
         values = [document.data] if uses("json_state") else []
         return _best(_from_records("json_state", record_lists(values), document, dates), limit)
