@@ -65,8 +65,7 @@ def select_elements(element: Element, selector: str) -> list[Element]:
 def _compile_css(source: str) -> tuple[etree.XPath, etree.XPath]:
     selectors = parse_selectors(source)
     from_element = " | ".join(_TRANSLATOR.path(steps) for steps in selectors)
-    from_document = " | ".join(_TRANSLATOR.path(steps, from_document=True) for steps in selectors)
-    return _compile(from_element), _compile(from_document)
+    return _compile(from_element), _compile(_TRANSLATOR.document_path(selectors))
 
 
 def _compile_xpath(source: str) -> tuple[etree.XPath, etree.XPath]:

@@ -7,7 +7,7 @@ from parsel.csstranslator import HTMLTranslator
 from feedspiders.markup.css_syntax import ATTRIBUTE_STEP, TEXT_STEP, SelectorList, Steps
 from feedspiders.markup.tree import FULL_NAME
 
-_BACKWARDS = {" ": "ancestor::*", ">": "parent::*", "+": "preceding-sibling::*[1]", "~": "preceding-sibling::*"}
+_BACKWARDS = {">": "parent::*", "+": "preceding-sibling::*[1]", "~": "preceding-sibling::*"}
 
 
 class NokogiriTranslator(HTMLTranslator):
@@ -25,6 +25,19 @@ class NokogiriTranslator(HTMLTranslator):
             else:
                 path += _axis(combinator, step) + step
         return path
+
+    def document_path(self, selectors: list[Steps]) -> str:
+        """The XPath from a root element.
+
+        libxml2 takes quadratic time to merge what it finds under many elements, or for several selectors. So where the
+        meaning allows it, each candidate is visited once and tested against what lies above it.
+        """
+        merges = len(selectors) > 1 or any(combinator != ">" for combinator, _ in selectors[0][1:])
+        if not merges or not all(map(self._reads_backwards, selectors)):
+            return " | ".join(self.path(steps, from_document=True) for steps in selectors)
+        tags = {self.xpath(steps[-1][1]).element for steps in selectors}
+        condition = " or ".join(f"({self._matches(steps)})" for steps in selectors)
+        return f"descendant-or-self::{tags.pop() if len(tags) == 1 else '*'}[{condition}]"
 
     def xpath_element(self, selector: css.Element) -> XPathExpr:  # type: ignore[override]
         name = (selector.element or "*").lower()
@@ -68,6 +81,20 @@ class NokogiriTranslator(HTMLTranslator):
     def xpath_last_child_pseudo(self, xpath: XPathExpr) -> XPathExpr:
         return xpath.add_condition("not(following-sibling::*[1])")
 
+    def xpath_only_child_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return self.xpath_last_child_pseudo(self.xpath_first_child_pseudo(xpath))
+
+    def xpath_nth_child_function(
+        self, xpath: XPathExpr, function: css.Function, last: bool = False, add_name_test: bool = True
+    ) -> XPathExpr:
+        siblings = "following-sibling::*" if last else "preceding-sibling::*"
+        step, first = _series(function)
+        if abs(step) > 1 or first < 1:
+            return xpath.add_condition(_in_series(f"(count({siblings}) + 1)", function))
+        if step >= 0 and first > 1:
+            xpath.add_condition(f"boolean({siblings}[{first - 1}])")
+        return xpath.add_condition(f"not({siblings}[{first}])") if step <= 0 else xpath
+
     # A position among the siblings with this tag, whatever the other conditions say.
 
     def xpath_first_pseudo(self, xpath: XPathExpr) -> XPathExpr:
@@ -106,11 +133,24 @@ class NokogiriTranslator(HTMLTranslator):
 
     def _matches(self, steps: Steps) -> str:
         """A condition that holds when the context element matches a selector."""
-        condition = ""
+        condition, above, climb = "", "", ""
         for combinator, compound in steps:
             test = _as_condition(self.xpath(compound), alone=len(steps) == 1)
-            condition = f"({test}) and {_BACKWARDS[combinator]}[boolean({condition})]" if condition else test
-        return condition
+            if not condition:
+                condition = test
+            elif combinator == " ":
+                # The nearest ancestor that fits leaves the most room above it, so no other needs to be tried.
+                above = f"ancestor::*[{condition}][1]" + (above and f"/{climb}{above}")
+                condition, climb = test, ""
+            else:
+                condition = f"({test}) and {_BACKWARDS[combinator]}[{condition}]"
+                climb += "../" if combinator == ">" else ""
+        return f"({condition}) and {climb}{above}" if above else condition
+
+    def _reads_backwards(self, steps: Steps) -> bool:
+        written = [str(self.xpath(compound)) for _, compound in steps]
+        is_plain = not any(_needs_child_axis(step) or step.startswith(("self::", "text()")) for step in written)
+        return is_plain and steps[0][0] == " " and all(combinator != "~" for combinator, _ in steps)
 
 
 def has_full_name(name: str) -> str:

@@ -53,7 +53,7 @@ TIME_AGO = re.compile(rf"(?:{_AMOUNT.pattern}\.?,? (?:and )?){{1,3}}ago\b")
 NAMED_DAY = re.compile(r"\b(?:just now|moments ago|today|yesterday)\b")
 
 CLOCK = re.compile(
-    r"(?<![\d:])(?P<hour>[01]?\d|2[0-3])(?=[:h時时시] ?\d\d|(?:\.\d\d)? ?[ap]\.?m\b|\.\d\d uhr)"
+    r"(?<![\d:+])(?P<hour>[01]?\d|2[0-3])(?=[:h時时시] ?\d\d|(?:\.\d\d)? ?[ap]\.?m\b|\.\d\d uhr)"
     r"(?:[:.h時时시] ?(?P<minute>[0-5]\d))?(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?(?!\d)(?: ?(?P<half>[ap])\.?m\b\.?)?"
     # In "10:00-12:00" the second time is no offset.
     r"(?:(?: ?(?:gmt|utc) ?| |(?<=:\d\d:\d\d)|(?<=\d{3})|(?=\+))"

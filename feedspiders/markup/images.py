@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
-from feedspiders.markup.text import xml_safe
-from feedspiders.markup.tree import Element, drop, unwrap
+from feedspiders.markup.text import text_of, xml_safe
+from feedspiders.markup.tree import Element, drop_all, unwrap_all
 
 _LAZY_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-original-src", "data-orig-src",
@@ -15,6 +16,7 @@ _LAZY_SOURCES = (
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "data-original-set", "nitro-lazy-srcset", "srcset")
 # These may hold something else, such as the address to open on a click, so they only stand in for a placeholder.
 _DOUBTFUL_SOURCES = frozenset({"data-image", "data-url", "data-lazy", "data-lazyload"})
+_MAX_SOURCES = 32
 
 # The HTML standard's grammar: an address runs to the next space, and may hold commas anywhere but at its end.
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
@@ -73,18 +75,18 @@ def image_source(image: Element) -> str | None:
     if not is_placeholder:
         return source.strip()
     parent = image.getparent()
-    alternatives = parent.findall("source") if parent is not None and parent.tag == "picture" else []
+    alternatives = islice(parent, _MAX_SOURCES) if parent is not None and parent.tag == "picture" else ()
     return _widest(filter(None, map(_real_srcset, [image, *alternatives])))
 
 
 def repair_lazy_images(root: Element) -> None:
     """Give every image its real `src` and `srcset`, bring out those in `noscript`, and drop bare placeholders."""
-    for noscript in list(root.iter("noscript")):
-        _reveal(noscript)
+    _reveal_noscript_images(root)
+    placeholders = []
     for image in list(root.iter("img", "amp-img")):
         source, srcset = image_source(image), _real_srcset(image)
         if source is None:
-            drop(image)
+            placeholders.append(image)
             continue
         image.tag = "img"
         image.set("src", xml_safe(source))
@@ -92,21 +94,23 @@ def repair_lazy_images(root: Element) -> None:
             image.set("srcset", xml_safe(srcset))
         else:
             image.attrib.pop("srcset", "")
+    drop_all(root, placeholders)
     for frame in root.iter("iframe"):
         if source := image_source(frame):
             frame.set("src", xml_safe(source))
 
 
-def _reveal(noscript: Element) -> None:
+def _reveal_noscript_images(root: Element) -> None:
     """A `noscript` that holds just an image is the plain twin of the lazy image beside it."""
-    images = list(noscript.iter("img"))
-    if len(images) != 1 or _is_tracker(images[0]) or "".join(noscript.itertext()).strip():
-        return
-    twin = _lazy_twin(noscript, image_source(images[0]))
-    if twin is not None and image_source(twin):
-        drop(noscript)
-    else:
-        unwrap(noscript)
+    needed: list[Element] = []
+    repeated: list[Element] = []
+    for noscript in root.iterdescendants("noscript"):
+        images = list(islice(noscript.iter("img"), 2))
+        if len(images) == 1 and not _is_tracker(images[0]) and not text_of(noscript):
+            twin = _lazy_twin(noscript, image_source(images[0]))
+            (repeated if twin is not None and image_source(twin) else needed).append(noscript)
+    drop_all(root, repeated)
+    unwrap_all(root, needed)
 
 
 def _lazy_twin(noscript: Element, source: str | None) -> Element | None:

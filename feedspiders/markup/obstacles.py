@@ -59,7 +59,9 @@ def is_app_shell(document: Document) -> bool:
         return True
     if not _is_sparse(document, links=40, characters=1500):
         return False
-    mounts = (node for node in root.iter("div", "main", "app-root") if _MOUNT_POINT.fullmatch(node.get("id", node.tag)))
+    mounts = (
+        node for node in root.iter("div", "main", "app-root") if _MOUNT_POINT.fullmatch(node.get("id", str(node.tag)))
+    )
     notices = (_ASKS_FOR_SCRIPTS.search(text_of(noscript)) for noscript in root.iter("noscript"))
     return any(notices) or any(len(mount) < 3 and len(visible_text(mount)) < 30 for mount in islice(mounts, 10))
 

@@ -8,7 +8,7 @@ import nh3
 
 from feedspiders.markup.images import parse_srcset, repair_lazy_images
 from feedspiders.markup.text import xml_safe
-from feedspiders.markup.tree import MAX_DEPTH, drop, inner_html, parse_fragment
+from feedspiders.markup.tree import MAX_DEPTH, drop_all, inner_html, parse_fragment
 from feedspiders.markup.urls import resolve
 
 _TAGS = {
@@ -87,10 +87,9 @@ def sanitise_article(html: str, base_url: str) -> str:
     has_frames = _FRAME.search(html) is not None
     if has_frames or _may_be_too_deep(html):
         fragment = parse_fragment(html)
-        for frame in list(fragment.iter("iframe")):
+        drop_all(fragment, (frame for frame in fragment.iter("iframe") if not is_video_embed(frame.get("src", ""))))
+        for frame in fragment.iter("iframe"):
             frame.text = None
-            if not is_video_embed(frame.get("src", "")):
-                drop(frame)
         html = inner_html(fragment)
     return _clean(html, base_url, with_embeds=has_frames)
 

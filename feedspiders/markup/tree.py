@@ -1,5 +1,6 @@
 """HTML to a tree and back. Trees are made of plain lxml elements, and hold no comments."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r\f")
 _FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _HTML5_VOID_TAGS = ("embed", "source", "track", "wbr")
+_DROPPED = "feedspiders-dropped"
 _UNWRAPPED = "feedspiders-unwrapped"
 
 
@@ -62,6 +64,24 @@ def unwrap(element: Element) -> None:
         for child in list(element):
             element.addprevious(child)
         drop(element)
+
+
+def drop_all(root: Element, elements: Iterable[Element]) -> None:
+    """`drop` for any number of elements under `root`, without copying the text between them once for each."""
+    if _rename(elements, _DROPPED):
+        etree.strip_elements(root, _DROPPED, with_tail=False)
+
+
+def unwrap_all(root: Element, elements: Iterable[Element]) -> None:
+    if _rename(elements, _UNWRAPPED):
+        etree.strip_tags(root, _UNWRAPPED)
+
+
+def _rename(elements: Iterable[Element], tag: str) -> bool:
+    chosen = list(elements)
+    for element in chosen:
+        element.tag = tag
+    return bool(chosen)
 
 
 def _add_text(parent: Element, after: Element | None, text: str | None) -> None:
@@ -109,6 +129,4 @@ def _close_void_elements(root: Element) -> None:
             if name.replace("-", "").isalnum():
                 closed.set(name, xml_safe(value))
         element.addprevious(closed)
-        element.tag = _UNWRAPPED
-    if unclosed:
-        etree.strip_tags(root, _UNWRAPPED)
+    unwrap_all(root, unclosed)
