@@ -1,0 +1,78 @@
+"""The `selectors` section that reads given values from given cards."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from feedspiders.authoring.selectors import MAX_RULES, field_selector, items_selector
+from feedspiders.listing.detect.found import Spot
+from feedspiders.markup.tree import Element
+
+Settings = dict[str, Any]
+
+# CSS cannot match the item itself, so this serves where only some of the items are links.
+_OWN_OR_FIRST_LINK = "(descendant-or-self::a[@href])"
+
+
+class Example(NamedTuple):
+    """An item: the most of the page that is its alone, and where its values are written, by field."""
+
+    card: Element
+    spots: Mapping[str, Sequence[Spot]]
+
+
+def items_settings(root: Element, examples: Sequence[Example]) -> str | None:
+    """The selector of the items. A second card for one of their links does no harm, since the feed drops it."""
+    links = [spot.element for example in examples for spot in example.spots.get("url", ())]
+    as_links = 2 * len({example.card for example in examples}.intersection(links)) > len(examples)
+    holders = [_holders(example, as_links=as_links) for example in examples]
+    return items_selector(root, holders, _twins(root, links))
+
+
+def field_settings(items: Sequence[Element], spots: Sequence[Spot], max_rules: int = MAX_RULES) -> Settings | None:
+    """The `selector`, `extractor` and `attribute` that read most of the spots."""
+    if not spots:
+        return None
+    attribute = Counter(spot.attribute for spot in spots).most_common(1)[0][0]
+    elements = [spot.element for spot in spots if spot.attribute == attribute]
+    on_items = len(set(items).intersection(elements))
+    if attribute == "href" and 0 < on_items < len(elements):
+        return {"selector": _OWN_OR_FIRST_LINK, **_extractor(attribute)}
+    if 2 * on_items > len(elements):
+        return _extractor(attribute) or {"extractor": "text"}
+    selector = field_selector(items, elements, attribute, max_rules)
+    return {"selector": selector, **_extractor(attribute)} if selector else None
+
+
+def _extractor(attribute: str | None) -> Settings:
+    if attribute is None:
+        return {}
+    return {"extractor": "href"} if attribute == "href" else {"extractor": "attribute", "attribute": attribute}
+
+
+def _holders(example: Example, *, as_links: bool) -> list[Element]:
+    """The elements, from the card inwards, that hold all of the item's values."""
+    elements = [spot.element for spots in example.spots.values() for spot in spots]
+    lines = [{element, *element.iterancestors()} for element in elements]
+    outside = set(example.card.iterancestors())
+    shared = set.intersection(*lines) - outside if lines else set()
+    holders = (
+        [element for element in (*elements[:1], *elements[0].iterancestors()) if element in shared] if shared else []
+    )
+    preferred = [holder for holder in holders if (holder in elements) == as_links]
+    return preferred or holders or [example.card]
+
+
+def _twins(root: Element, links: Sequence[Element]) -> set[Element]:
+    """The elements outside the examples whose first link is one of theirs."""
+    hrefs = {link.get("href") for link in links}
+    seen = {element for link in links for element in (link, *link.iterancestors())}
+    twins: set[Element] = set()
+    for anchor in root.iter("a"):
+        element: Element | None = anchor
+        while element is not None and element not in seen:
+            seen.add(element)
+            if anchor.get("href") in hrefs:
+                twins.add(element)
+            element = element.getparent()
+    return twins

@@ -1,0 +1,107 @@
+"""What a selector can hold an element by, and how likely each hold is to outlast the site's next deployment."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from feedspiders.listing.detect.names import HEADINGS, words_in
+from feedspiders.markup.tree import FULL_NAME, Element
+
+MEANINGFUL, READABLE, STYLING, GENERATED = 1.0, 2.0, 6.0, 9.0
+
+_TELLING_TAGS = frozenset({*HEADINGS, "article", "main", "time", "img"})
+_CONTENT_WORDS = words_in(
+    "article post entry story item card teaser product event job episode thread topic result news release list feed "
+    "title headline link date published time summary excerpt description author content body main next"
+)
+_NAMING_ATTRIBUTES = (
+    "itemprop", "itemtype", "role", "rel", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy",
+    "data-component", "data-component-name", "data-module", "data-type",
+)  # fmt: skip
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w-]{0,79}", re.ASCII)
+_PLAIN_VALUE = re.compile(r"[A-Za-z][A-Za-z /:._-]{0,59}")
+_SECTION = re.compile(r"(?:(?:https?:)?//[^/]*)?(/[A-Za-z_-]{1,30}/).")
+# These come and go with the item, or with what the reader does.
+_PASSING = re.compile(
+    r"(?:is|has|no|tag|category|format|status|product_cat|product_tag)-|[a-z_-]+[_-]\d{2,}$"
+    r"|(?:.*[_-])?(?:odd|even|first|last|active|current|selected|open|new|unread|(?:lazy)?loaded|instock|sale)$"
+)
+_STYLING = re.compile(
+    r"(?:[mp][trblxyse]?|[wh]|d|u|z|gap|col|cols|row|span|text|font|bg|border|rounded|shadow|flex|grid|items|justify"
+    r"|align|self|float|pull|overflow|leading|tracking|line|space|min|max|order|position|object|aspect|opacity|cursor"
+    r"|inline|transition|duration|fw|fs|sm|md|lg|xl|small|medium|large|top|left|right|bottom|hidden|visible)(?:-|$)"
+    r"|(?:block|relative|absolute|group|clearfix|clear|container|wrapper|truncate|uppercase|underline|bold|center)$"
+)
+_PART = re.compile(r"[^_-]+")
+_HASH = re.compile(
+    r"^(?:css|sc|jsx|jss|svelte|astro|ng)$|\d[A-Za-z]|[A-Za-z]\d{2}|[A-Z]{2}|[A-Z][a-z]?[A-Z]|[^aeiouy\d]{5}"
+)
+_SHORTEST_STEM = 5
+
+
+class Hook(NamedTuple):
+    """A simple selector. The higher its `cost`, the sooner it will break."""
+
+    css: str
+    cost: float
+    is_telling: bool
+    """It says what the element is, which `div` and `.mt-4` do not."""
+
+
+def hooks_of(element: Element) -> frozenset[Hook]:
+    return frozenset((*_tag_hooks(element), *_class_hooks(element.get("class", "")), *_attribute_hooks(element)))
+
+
+def id_hook(element: Element) -> Hook | None:
+    """Apart from the other hooks, because an id suits what is around the items and never an item."""
+    name = element.get("id", "")
+    if _IDENTIFIER.fullmatch(name) and not any(map(str.isdigit, name)) and _hash_start(name) is None:
+        return _named(f"#{name}", name)
+    return None
+
+
+def _tag_hooks(element: Element) -> Iterator[Hook]:
+    tag = str(element.tag)
+    if _IDENTIFIER.fullmatch(tag) and element.get(FULL_NAME) is None:
+        yield Hook(tag, MEANINGFUL, is_telling=tag in _TELLING_TAGS or "-" in tag)
+
+
+@lru_cache(maxsize=4096)
+def _class_hooks(classes: str) -> tuple[Hook, ...]:
+    names = (name for name in classes.split(maxsplit=20)[:20] if _IDENTIFIER.fullmatch(name))
+    return tuple(_class_hook(name) for name in names if not _PASSING.match(name))
+
+
+def _class_hook(name: str) -> Hook:
+    if _STYLING.match(name):
+        return Hook(f".{name}", STYLING, is_telling=False)
+    if (start := _hash_start(name)) is None:
+        return _named(f".{name}", name)
+    if start < _SHORTEST_STEM:
+        return Hook(f".{name}", GENERATED, is_telling=False)
+    # Of `Card_title__x7Fq2`, the next build keeps the part that a person wrote.
+    stem = _named(f'[class*="{name[:start]}"]', name[:start])
+    return stem._replace(cost=stem.cost + 1)
+
+
+def _attribute_hooks(element: Element) -> Iterator[Hook]:
+    for name, value in element.items():
+        if name in _NAMING_ATTRIBUTES and _PLAIN_VALUE.fullmatch(value):
+            hook = _named(f'[{name}="{value}"]', value)
+            yield hook._replace(cost=hook.cost + 0.5)
+        elif name == "href" and (section := _SECTION.match(value)):
+            yield Hook(f'[href*="{section[1]}"]', READABLE + 2, is_telling=True)
+        elif name == "datetime":
+            yield Hook("[datetime]", READABLE, is_telling=True)
+
+
+def _named(css: str, name: str) -> Hook:
+    """Of two names the shorter wins, since the longer is often a variety of it: `card` and `card--wide`."""
+    cost = READABLE if _CONTENT_WORDS.isdisjoint(words_in(name)) else MEANINGFUL
+    return Hook(css, cost + len(name) / 100, is_telling=True)
+
+
+def _hash_start(name: str) -> int | None:
+    """Where the part of a name begins that a build tool made up."""
+    return next((part.start() for part in _PART.finditer(name) if _HASH.search(part[0])), None)
