@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 MAX_WIDTH = 1000
 
-_SPEC = r"[-+ 0#]{0,5}(?:[1-9][0-9]{0,9})?(?:\.[0-9]{1,9})?"
+_SPEC = r"[-+ 0#]{0,5}(?:[1-9][0-9]{0,9})?(?:\.[0-9]{0,9})?"
 _TOKEN = re.compile(
     rf"%%|%(?P<before>{_SPEC})(?:\{{(?P<braced>[\w-]+)\}}|<(?P<angled>[\w-]+)>(?P<after>{_SPEC})(?P<type>.?))"
 )

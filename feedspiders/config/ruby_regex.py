@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 TIMEOUT_SECONDS = 0.5
 MAX_PATTERN_LENGTH = 20_000
 
-_BACK_REFERENCE = re.compile(r"\\(?:k<(\w+)>|([0-9&`'\\]))")
+_BACK_REFERENCE = re.compile(r"\\(?:k<(\w+)>|([0-9&`'+\\]))")
 
 
 class SlowRegexError(PageError):
@@ -31,7 +31,7 @@ def compile_regex(pattern: str) -> "Pattern[str]":
             raise ValueError(f"it is longer than {MAX_PATTERN_LENGTH:,} characters")
         return regex.compile(translate(pattern), regex.VERSION1 | regex.MULTILINE)
     except regex.error as error:
-        raise ValueError(f"not a valid regular expression: {error.msg}") from None
+        raise ValueError(f"not a valid regular expression: {str(error).partition(' at position ')[0]}") from None
     except RecursionError:
         raise ValueError("not a valid regular expression: it is nested too deeply") from None
     except (ValueError, OverflowError) as error:
@@ -75,8 +75,13 @@ def _referred_text(name: str, match: "Match[str]") -> str:
         return match.string[: match.start()]
     if name == "'":
         return match.string[match.end() :]
+    if name == "+":
+        return next((group for group in reversed(match.groups()) if group is not None), "")
     if name == "\\":
         return name
+    # In Ruby, a pattern with named groups has no numbered ones.
+    if name.isdecimal() and match.re.groupindex:
+        return ""
     try:
         return match[int(name) if name.isdecimal() else name] or ""
     except IndexError:

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     rf"""(?P<reference>\\[kg](?:<\w+>|'\w+'))
     |(?P<escape>{_ESCAPE})
     |(?P<comment>\(\?\#[^)]*\))
-    |(?P<flags>\(\?(?:[imxs]+|[imxs]*-[imxs]+)[:)])
+    |(?P<flags>\(\?(?:[imxsadu]+|[imxsadu]*-[imxs]+)[:)])
     |(?P<open>\((?:\?(?:[:=!>]|<[=!]|P?<\w+>|'\w+'|\(\w+\)))?)
     |(?P<repeat>[*+?][?+]?|\{{(?:[0-9]+,[0-9]*|,[0-9]+)\}}\??|\{{[0-9]+\}})
     |(?P<other>.)""",
@@ -23,6 +23,8 @@ _CLASS_TOKEN = re.compile(rf"{_ESCAPE}|\[:\^?[a-z]+:\]|\[\^?\]?|&&|-+|.", re.DOT
 _ASCII_SETS = {"w": "a-zA-Z0-9_", "d": "0-9", "s": r" \t\r\n\f\v", "h": "0-9a-fA-F"}
 _SETS = {rf"\{name}": f"[{members}]" for name, members in _ASCII_SETS.items()}
 _SETS |= {rf"\{name.upper()}": f"[^{members}]" for name, members in _ASCII_SETS.items()}
+# The library's own digits are ASCII only.
+_POSIX_SETS = {"[:digit:]": r"\p{Nd}", "[:^digit:]": r"\P{Nd}", "[:alnum:]": r"[\p{Alphabetic}\p{Nd}]"}
 _OUTSIDE_CLASS = {
     **{same: same for same in (r"\A", r"\B", r"\G", r"\K", r"\R", r"\X", ".", "$")},
     r"\z": r"\Z",
@@ -97,7 +99,7 @@ class _Translator:
     def flags(self, text: str) -> None:
         on, _, off = text[2:-1].replace("m", "s").partition("-")
         extended = "x" in on or (self.groups[-1].extended and "x" not in off)
-        flags = f"{on}-{off}".replace("x", "").rstrip("-")
+        flags = re.sub("[xadu]", "", f"{on}-{off}").rstrip("-")
         if text.endswith(":"):
             self.open(f"(?{flags}:", extended)
         else:
@@ -150,6 +152,8 @@ def _call(group: str) -> str:
 def _class_member(text: str) -> str:
     if text.startswith("\\") and len(text) > 1:
         return _escape(text)
+    if text in _POSIX_SETS:
+        return _POSIX_SETS[text]
     if text.startswith("--"):
         return r"\-" * len(text)
     return text if text[0] in "[]-" or text == "&&" else re.escape(text)

@@ -74,9 +74,9 @@ class _Reader:
         return YamlTree(data, self.origin, tuple(self.warnings))
 
     def value(self, event: Any, path: KeyPath) -> Any:
-        self.lines.setdefault(path, event.start_mark.line + 1)
+        self.lines.setdefault(path, _line(event))
         if type(event) is yaml.AliasEvent:
-            return self.alias(event.anchor, path)
+            return self.alias(str(event.anchor), path)
         if event.anchor is None:
             return self.node(event, path)
         values, characters, deepest = self.values, self.characters, self.deepest
@@ -109,7 +109,7 @@ class _Reader:
             if type(key) is not yaml.ScalarEvent:
                 raise self.error(path, "a key must be text; quote a value that starts with { or [")
             child = (*path, key.value)
-            self.lines[child] = key.start_mark.line + 1
+            self.lines[child] = _line(key)
             self.characters += len(key.value)
             if key.value in values:
                 self.warnings.append(self.origin.describe(child, "is given twice; the last one counts"))
@@ -143,3 +143,7 @@ class _Reader:
 
     def error(self, path: KeyPath, cause: str) -> ConfigError:
         return ConfigError(self.origin.describe(path, cause))
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

@@ -1,5 +1,6 @@
 """What all the items of one page share while they are read."""
 
+import time
 from collections import Counter
 from datetime import datetime
 
@@ -12,6 +13,7 @@ from feedspiders.markup.document import Document
 MAX_ITEMS = 20_000
 MAX_CHARACTERS = 50_000_000
 MAX_REGEX_TIMEOUTS = 2
+MAX_CPU_SECONDS = 20
 
 
 class PageContext:
@@ -31,10 +33,16 @@ class PageContext:
         self.notes: list[str] = []
         self._characters = 0
         self._timeouts = 0
+        self._started = time.thread_time()
 
     def check_count(self, items: int) -> None:
         if items > MAX_ITEMS:
             raise self.refusal(f"has {items:,} items, and the limit for one page is {MAX_ITEMS:,}")
+
+    def check_time(self) -> None:
+        """A selector or a pattern may be bearable once, and still take hours over all the items."""
+        if time.thread_time() - self._started > MAX_CPU_SECONDS:
+            raise self.refusal(f"takes more than {MAX_CPU_SECONDS} s to read; use simpler selectors and patterns")
 
     def spend(self, text: str) -> str:
         """Count text that was read: items and matches that overlap would otherwise multiply a page without bound."""

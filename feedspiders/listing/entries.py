@@ -39,12 +39,14 @@ def build_entry(item: RawItem, page_url: str) -> Entry | None:
     title = plain(item.title)
     url = item.url and normalise(item.url)
     image = item.image and normalise(item.image)
+    enclosure = next((media for media in item.enclosures if not media.type.startswith("image/")), None)
     summary = summary_of(
         item.description or "",
         is_html=item.description_is_html,
         title=title,
         base_url=url if url and url.startswith("http") else page_url,
-        enclosures=item.enclosures,
+        # Readers show the enclosure as a link already, and a link is all that a PDF would be.
+        enclosures=[media for media in item.enclosures if media is not enclosure or media.type != "application/pdf"],
         image=image,
     )
     if not title and not summary:
@@ -59,7 +61,7 @@ def build_entry(item: RawItem, page_url: str) -> Entry | None:
         categories=tidy_categories(item.categories),
         image=image or next((media.url for media in item.enclosures if media.type.startswith("image/")), None),
         comments=item.comments or None,
-        enclosure=next((media for media in item.enclosures if not media.type.startswith("image/")), None),
+        enclosure=enclosure,
     )
 
 

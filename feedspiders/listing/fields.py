@@ -65,6 +65,7 @@ class ItemFields:
             if result is None:
                 return None
             value = self._context.spend(result)
+            self._context.check_time()
         return value
 
     def _extract(self, field: FieldSelector, matches: list[Node]) -> str:

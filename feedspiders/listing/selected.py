@@ -1,13 +1,12 @@
 """The items that a config's `selectors` find on a page."""
 
-from collections.abc import Iterator
 from datetime import datetime
 
 from feedspiders.config.selectors import FieldSelector, Selectors
 from feedspiders.config.steps import HtmlToMarkdown, MarkdownToHtml, SanitizeHtml
 from feedspiders.listing.addresses import address_in, enclosure_at, web_address
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance import enhance
+from feedspiders.listing.enhance import enhance, forget_shared_ids
 from feedspiders.listing.entries import RawItem
 from feedspiders.listing.fields import ItemFields
 from feedspiders.markup.css import select_elements
@@ -29,8 +28,11 @@ def item_elements(selectors: Selectors, context: PageContext) -> list[Element]:
     return elements[::-1] if selectors.items.order == "reverse" else elements
 
 
-def read_items(elements: list[Element], selectors: Selectors, context: PageContext) -> Iterator[RawItem]:
-    return map(_ItemReader(selectors, context).read, elements)
+def read_items(elements: list[Element], selectors: Selectors, context: PageContext) -> list[RawItem]:
+    items = list(map(_ItemReader(selectors, context).read, elements))
+    if selectors.items.enhance and "id" not in selectors.fields:
+        forget_shared_ids(items, context.document.page.url)
+    return items
 
 
 class _ItemReader:
@@ -40,11 +42,14 @@ class _ItemReader:
         self.fields = selectors.fields
         self.markup = {name for name, field in self.fields.items() if _gives_markup(field)}
         is_html_page = context.document.kind == "html"
-        untouched = {name: field.extractor for name, field in self.fields.items() if is_html_page and not field.post_process}
+        untouched = {
+            name: field.extractor for name, field in self.fields.items() if is_html_page and not field.post_process
+        }
         self.prose = {name for name, extractor in untouched.items() if extractor == "text"}
         self.description_is_html = untouched.get("description") not in ("text", "attribute")
 
     def read(self, element: Element) -> RawItem:
+        self.context.check_time()
         values = ItemFields(element, self.fields, self.context)
         item = RawItem(
             title=self.text(values, "title"),

@@ -14,7 +14,7 @@ _MEDIA_HTML = {
     "image": '<img src="{url}" alt="{title}" loading="lazy" referrerpolicy="no-referrer">',
     "audio": '<audio src="{url}" controls preload="none"></audio>',
     "video": '<video src="{url}" controls preload="none"></video>',
-    "application/pdf": '<a href="{url}" rel="nofollow noopener noreferrer" target="_blank" title="PDF">{label}</a>',
+    "application/pdf": '<a href="{url}" rel="nofollow noopener noreferrer" target="_blank">PDF</a>',
 }
 _MAX_ALT_LENGTH = 200
 
@@ -39,7 +39,7 @@ def summary_of(
     shown = set(re.findall(r' src="([^"]*)"', body)) if is_html else set()
     alt = escape(title[:_MAX_ALT_LENGTH])
     parts = [
-        template.format(url=address, title=alt, label="PDF")
+        template.format(url=address, title=alt)
         for url, template in media.items()
         if (address := escape(url)) not in shown
     ]

@@ -95,14 +95,18 @@ def _add_text(parent: Element, after: Element | None, text: str | None) -> None:
 
 
 def _parse(text: str) -> Element:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
-    )
+    parser = etree.HTMLParser(encoding="utf-8", remove_pis=True, huge_tree=True, collect_ids=False)
     source = text.encode(errors="replace").translate(_FORM_FEED_TO_SPACE, _CONTROL_BYTES)
     root: Element | None = etree.fromstring(source or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):
         raise PageError(f"its elements are nested more than {MAX_DEPTH} deep")
-    return parser.makeelement("html") if root is None else root
+    if root is None:
+        return parser.makeelement("html")
+    # The parser would join the text on both sides of a comment, which html2rss's titles and ids keep apart.
+    etree.strip_elements(root.getroottree(), etree.Comment, with_tail=False)
+    for late in root.itersiblings():
+        etree.strip_elements(late, etree.Comment, with_tail=False)
+    return root
 
 
 def _gather_content(root: Element) -> None:

@@ -1,6 +1,7 @@
 """`enhance`: filling the fields that a config leaves out from the item's own markup, by html2rss's rules."""
 
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Iterable, Set
 
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.enhance.card import Card
@@ -9,6 +10,7 @@ from feedspiders.listing.enhance.details import Details
 from feedspiders.listing.enhance.media import enclosures_in, image_in
 from feedspiders.listing.entries import RawItem
 from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import resolve
 
 
 def enhance(item: RawItem, element: Element, missing: Set[str], context: PageContext) -> None:
@@ -33,4 +35,17 @@ def enhance(item: RawItem, element: Element, missing: Set[str], context: PageCon
     if "published_at" in missing:
         item.published = details.date
     if "categories" in missing:
-        item.categories = [name for name in categories_in(details.element, context) if name != item.title]
+        item.categories = [name for name in categories_in(details.marks, context) if name != item.title]
+
+
+def forget_shared_ids(items: Iterable[RawItem], page_url: str) -> None:
+    """A guessed id that several linkless items share, as from `"type": "post"`, would leave one item of them all."""
+    by_id: defaultdict[tuple[str | None, str], list[RawItem]] = defaultdict(list)
+    for item in items:
+        if item.id:
+            by_id[item.url, item.id].append(item)
+    for (url, shared_id), namesakes in by_id.items():
+        differ = len(namesakes) > 1 and len({(item.title, item.description) for item in namesakes}) > 1
+        if differ and url in (None, page_url, resolve(page_url, f"#{shared_id}")):
+            for item in namesakes:
+                item.id, item.url = None, url and page_url

@@ -7,16 +7,16 @@ from functools import cached_property
 from lxml import etree
 
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance.lines import HEADINGS, visible_lines
+from feedspiders.listing.enhance.lines import HEADINGS, title_lines
+from feedspiders.listing.enhance.marks import Marks
 from feedspiders.markup.text import raw_text
 from feedspiders.markup.tree import FULL_NAME, Element
 from feedspiders.markup.urls import resolve
 
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:", "file://", "sms:", "data:")
 _TITLE_CLASS = re.compile("title|font-bold|font-semibold")
-_KICKER_CLASS = re.compile("kicker|eyebrow|pre-?title|overline")
 _PATH_AND_QUERY = re.compile(r"[^:]*:(?://[^/?]*)?([^?]*)\??(.*)", re.DOTALL)
-_FIRST_INNER_ID = etree.XPath("string(descendant::*[@id][1]/@id)", regexp=False, smart_strings=False)
+_FIRST_TEXT = etree.XPath("string(descendant::text()[normalize-space()][1])", regexp=False, smart_strings=False)
 
 
 def page_links(element: Element) -> Iterator[Element]:
@@ -29,6 +29,7 @@ class Card:
 
     def __init__(self, element: Element, context: PageContext) -> None:
         self.element = element
+        self.marks = Marks(element)
         self.anchor = next(page_links(element), None)
         self._context = context
 
@@ -44,10 +45,8 @@ class Card:
 
     @cached_property
     def kicker(self) -> Element | None:
-        kicker = next(filter(_is_kicker, self.element.iterdescendants()), None)
-        if kicker is None or kicker is self.heading or self.heading in kicker.iterancestors():
-            return None
-        return kicker
+        kicker = next(iter(self.marks.kickers), None)
+        return None if kicker is None or self.heading in (kicker, *kicker.iterancestors()) else kicker
 
     @cached_property
     def headline(self) -> str:
@@ -67,8 +66,8 @@ class Card:
 
     @cached_property
     def id(self) -> str | None:
-        if written := self.element.get("id") or _FIRST_INNER_ID(self.element):
-            return str(written)
+        if written := next(iter(self.marks.ids), None):
+            return written
         if self._anchor_url and (parts := _PATH_AND_QUERY.match(self._anchor_url)) and (parts[1] or parts[2]):
             return parts[1] or parts[2]
         text = (self.heading is not None and self.headline) or self._first_text(as_id=True)
@@ -81,12 +80,12 @@ class Card:
         return resolve(self._context.base_url, self.anchor.get("href", "").partition("#")[0])
 
     def _text(self, element: Element) -> str:
-        return self._context.spend(visible_lines(element))
+        return self._context.spend(title_lines(element))
 
     def _first_text(self, *, as_id: bool = False) -> str:
         if as_id and self._context.document.kind == "json":
             return _first_json_text(self.element)
-        return self._context.spend(next(filter(None, map(_trimmed, self.element.itertext())), ""))
+        return self._context.spend(_trimmed(str(_FIRST_TEXT(self.element))))
 
 
 def _trimmed(text: str | None) -> str:
@@ -108,7 +107,3 @@ def _first_json_text(element: Element) -> str:
 
 def _is_bold(element: Element) -> bool:
     return element.tag in ("strong", "b") or _TITLE_CLASS.search(element.get("class", "")) is not None
-
-
-def _is_kicker(element: Element) -> bool:
-    return _KICKER_CLASS.search(element.get("class", "")) is not None or element.get("data-tb-kicker") is not None

@@ -6,11 +6,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
-from lxml import etree
-
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.enhance.card import Card, page_links
 from feedspiders.listing.enhance.lines import HEADINGS, visible_lines
+from feedspiders.listing.enhance.marks import Marks
 from feedspiders.markup.text import raw_text
 from feedspiders.markup.tree import Element
 
@@ -27,7 +26,6 @@ _DATE_LINE = re.compile(
     rf"(?:(?:{_LABEL}) [-–—|•] )?(?P<date>(?:{_DAY})(?:{_CLOCK})?)(?: [-–—|•] (?:{_LABEL}))?", re.IGNORECASE
 )
 _MAY_HOLD_A_DATE = re.compile(r"[0-9](?:[0-9]{3}|[./-][0-9][0-9]?[./-][0-9])")
-_MACHINE_DATES = etree.XPath("descendant-or-self::*/@datetime", regexp=False, smart_strings=False)
 
 
 class Details:
@@ -35,6 +33,7 @@ class Details:
 
     def __init__(self, element: Element, card: Card, context: PageContext) -> None:
         self.element = element
+        self.marks = card.marks if element is card.element else Marks(element)
         self._card = card
         self._context = context
 
@@ -52,7 +51,7 @@ class Details:
 
     @cached_property
     def date(self) -> datetime | None:
-        texts = list(_MACHINE_DATES(self.element))
+        texts = list(self.marks.datetimes)
         if _MAY_HOLD_A_DATE.search(raw_text(self.element)):
             texts += [match["date"] for line in self._lines if (match := _DATE_LINE.fullmatch(line))]
         return min(filter(None, map(self._context.dates.read, texts)), default=None)

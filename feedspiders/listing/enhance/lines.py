@@ -11,6 +11,20 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "tr", *HEADINGS})
 _UNSEEN = frozenset({"svg", "script", "noscript", "style", "template"})
+# A comment, though removed, leaves two pieces of text side by side. Only XPath and XSLT can tell them apart.
+_HAS_SPLIT_TEXT = etree.XPath("boolean(descendant::text()[following-sibling::node()[1]/self::text()])", regexp=False)
+_SPACE_OUT = etree.XSLT(
+    etree.XML("""
+    <stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
+      <template match="*"><copy><copy-of select="@href"/><apply-templates/></copy></template>
+      <template match="text()"><value-of select="concat(., ' ')"/></template>
+    </stylesheet>""")
+)
+
+
+def title_lines(element: Element) -> str:
+    """`visible_lines`, with a space where a comment stood, as in html2rss's titles and ids."""
+    return visible_lines(_SPACE_OUT(element).getroot() if _HAS_SPLIT_TEXT(element) else element)
 
 
 def visible_lines(element: Element, without: Container[Element | None] = ()) -> str:
@@ -37,8 +51,7 @@ def visible_lines(element: Element, without: Container[Element | None] = ()) -> 
             continue
         else:
             text = node.text
-            if tag in _BLOCKS:
-                waiting.append(node)
+            waiting += [node] if tag in _BLOCKS else []
         if text and (text := collapse(text)):
             if waiting:
                 gap = "\n" + "- " * sum(block.tag == "li" for block in waiting)

@@ -108,7 +108,9 @@ class _Parts:
 
     def authors(self, *names: str) -> list[str]:
         people = next(filter(None, map(self.all, names)), [])
-        written = (collapse(person.findtext("name") or person.findtext("email") or person.text or "") for person in people)
+        written = (
+            collapse(person.findtext("name") or person.findtext("email") or person.text or "") for person in people
+        )
         return [match[1] if (match := _ADDRESS_THEN_NAME.fullmatch(name[:300])) else name for name in written]
 
     def enclosure(self, base_url: str) -> Enclosure | None:
