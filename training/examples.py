@@ -10,6 +10,7 @@ from feedspiders.article.auto.survey import Survey, survey_page
 from feedspiders.markup.tree import drop
 from training.corpus import LabelledPage
 from training.labels import block_texts, label
+from training.spans import labels_from_spans
 
 _SNIPPET_WEIGHT = 0.05
 _INFERRED_WEIGHT = 0.5
@@ -29,9 +30,13 @@ def examples_of(page: LabelledPage) -> list[Example]:
     """The page, and a shortened copy if its article is long: news is briefer than most of the training pages."""
     root = page.tree()
     survey = survey_page(root, None)
-    if survey is None or (labels := label(survey, page.truth)) is None:
+    if survey is None:
         return []
-    if "with" in page.truth:
+    labels = labels_from_spans(page.id, block_texts(survey))
+    is_partial = labels is None and "with" in page.truth
+    if labels is None and (labels := label(survey, page.truth)) is None:
+        return []
+    if is_partial:
         examples = [Example(page, page.site, survey, *_spread(survey, labels))]
     else:
         examples = [Example(page, page.site, survey, labels > 0, _weights(survey, labels))]

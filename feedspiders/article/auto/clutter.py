@@ -1,32 +1,43 @@
 """Removes what is never part of an article, in C, before the slower walk of the tree."""
 
+from collections.abc import Iterator
+
 from lxml import etree
 
-from feedspiders.markup.tree import Element, drop
+from feedspiders.markup.tree import Element, drop_all
 
-_UNREAD = ("script", "style", "svg", "link", "meta", "title", "select", "datalist", "textarea", "canvas", "annotation")
-_MOST_PARAGRAPHS_IN_A_MENU = 3
+_UNREAD = (
+    *("script", "style", "link", "meta", "title", "noembed", "noframes"),
+    *("svg", "canvas", "annotation", "select", "datalist", "textarea"),
+)
+_SHORTEST_PARAGRAPH = 100
+_FEWEST_PARAGRAPHS = 3
 
 
 def remove_clutter(body: Element) -> None:
     etree.strip_elements(body, *_UNREAD, with_tail=False)
-    for menu in _outermost_menus(body):
-        if not _holds_content(menu):
-            drop(menu)
+    drop_all(body, (part for part in _outermost(body, "nav", "noscript", "template") if not _holds_article(part)))
+    for stand_in in list(body.iter("noscript", "template")):
+        stand_in.tag = "div"
+    for player in body.iter("iframe", "video", "audio"):
+        player.text = None
 
 
-def _outermost_menus(body: Element) -> list[Element]:
-    menus: list[Element] = []
+def _outermost(body: Element, *tags: str) -> Iterator[Element]:
     nested: set[Element] = set()
-    for menu in body.iter("nav"):
-        if menu not in nested:
-            menus.append(menu)
-            nested.update(menu.iter("nav"))
-    return menus
+    for element in body.iter(*tags):
+        if element not in nested:
+            nested.update(element.iter(*tags))
+            yield element
 
 
-def _holds_content(menu: Element) -> bool:
-    """A <nav> that was never closed swallows the rest of the page."""
-    if next(menu.iter("h1", "main"), None) is not None:
+def _holds_article(part: Element) -> bool:
+    """A <nav> that was never closed swallows the rest of the page, and a script-built page may have a plain twin."""
+    if part.tag == "nav" and next(part.iter("h1", "main"), None) is not None:
         return True
-    return sum(len(paragraph.text or "") > 100 for paragraph in menu.iter("p")) >= _MOST_PARAGRAPHS_IN_A_MENU
+    lengths = (sum(len(text or "") for text in _own_texts(paragraph)) for paragraph in part.iter("p"))
+    return sum(length > _SHORTEST_PARAGRAPH for length in lengths) >= _FEWEST_PARAGRAPHS
+
+
+def _own_texts(element: Element) -> list[str | None]:
+    return [element.text, *(child.tail for child in element)]
