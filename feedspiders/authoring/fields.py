@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from feedspiders.authoring.selectors import MAX_RULES, field_selector, items_selector
+from feedspiders.authoring.search import BRIEF, THOROUGH, Effort
+from feedspiders.authoring.selectors import field_selector, items_selector
 from feedspiders.listing.detect.found import Spot
 from feedspiders.markup.tree import Element
 
@@ -29,7 +30,7 @@ def items_settings(root: Element, examples: Sequence[Example]) -> str | None:
     return items_selector(root, holders, _twins(root, links))
 
 
-def field_settings(items: Sequence[Element], spots: Sequence[Spot], max_rules: int = MAX_RULES) -> Settings | None:
+def field_settings(items: Sequence[Element], spots: Sequence[Spot], effort: Effort = THOROUGH) -> Settings | None:
     """The `selector`, `extractor` and `attribute` that read most of the spots."""
     if not spots:
         return None
@@ -40,8 +41,13 @@ def field_settings(items: Sequence[Element], spots: Sequence[Spot], max_rules: i
         return {"selector": _OWN_OR_FIRST_LINK, **_extractor(attribute)}
     if 2 * on_items > len(elements):
         return _extractor(attribute) or {"extractor": "text"}
-    selector = field_selector(items, elements, attribute, max_rules)
+    selector = field_selector(items, elements, attribute, effort)
     return {"selector": selector, **_extractor(attribute)} if selector else None
+
+
+def effort_for(field: str) -> Effort:
+    """A date or a summary is not worth a long selector."""
+    return THOROUGH if field in ("title", "url") else BRIEF
 
 
 def _extractor(attribute: str | None) -> Settings:

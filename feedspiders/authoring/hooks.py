@@ -8,7 +8,7 @@ from typing import NamedTuple
 from feedspiders.listing.detect.names import HEADINGS, words_in
 from feedspiders.markup.tree import FULL_NAME, Element
 
-MEANINGFUL, READABLE, STYLING, GENERATED = 1.0, 2.0, 6.0, 9.0
+MEANINGFUL, READABLE, STYLING, POSITIONAL, GENERATED = 1.0, 2.0, 6.0, 9.0, 16.0
 
 _TELLING_TAGS = frozenset({*HEADINGS, "article", "main", "time", "img"})
 _CONTENT_WORDS = words_in(
@@ -69,7 +69,9 @@ def _tag_hooks(element: Element) -> Iterator[Hook]:
 
 @lru_cache(maxsize=4096)
 def _class_hooks(classes: str) -> tuple[Hook, ...]:
-    names = (name for name in classes.split(maxsplit=20)[:20] if _IDENTIFIER.fullmatch(name))
+    # After `hentry`, WordPress lists the post's own tags and categories.
+    lasting = "".join(classes.partition(" hentry")[:2])
+    names = (name for name in lasting.split(maxsplit=20)[:20] if _IDENTIFIER.fullmatch(name))
     return tuple(_class_hook(name) for name in names if not _PASSING.match(name))
 
 

@@ -4,69 +4,69 @@ A rule starts from one hook of the examples and takes on traits for as long as t
 worth their cost. Further rules are added, after commas, for the examples that it leaves out.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import cache
+from random import Random
 from typing import NamedTuple
 
 from feedspiders.authoring.traits import Relation, Rule, Trait, Traits
 from feedspiders.markup.tree import Element
 
 _STRAY_WEIGHT = 1.5
-_COST_WEIGHT = 0.002  # so a generated class must put one example in fifty right, and a position too
-_MAX_STARTS, _MAX_TRAITS, _MAX_STRAYS = 14, 4, 400
+_MAX_STARTS, _MAX_TRAITS, _MAX_SAMPLE = 14, 4, 100
+
+
+class Effort(NamedTuple):
+    """`cost_weight` is the share of the examples that a rule must put right for each point of its cost."""
+
+    max_rules: int
+    cost_weight: float
+
+
+THOROUGH, BRIEF = Effort(8, 0.002), Effort(2, 0.008)
 
 
 class _Fit(NamedTuple):
     merit: float
     rule: Rule
-    hits: Sequence[Element]
-    strays: Sequence[Element]
+    hits: Set[Element]
+    strays: Set[Element]
 
 
 class Search:
     """`examples` numbers each element by the example that it stands for, since several may do for one.
 
-    `is_stray` says whether it is a fault to match another of the `elements`.
+    To match one of `strays` is a fault. Both come in a fixed order, so that a page always gives the same selector.
     """
 
     def __init__(
-        self,
-        elements: Iterable[Element],
-        examples: Mapping[Element, int],
-        is_stray: Callable[[Element], bool],
-        traits: Traits,
+        self, examples: Mapping[Element, int], strays: Iterable[Element], traits: Traits, effort: Effort = THOROUGH
     ) -> None:
+        self._effort = effort
         self._examples = examples
+        self._strays = [stray for stray in strays if stray not in examples]
         self._traits = traits
+        self._around = cache(traits.around)
         self._total = len(set(examples.values()))
         self._covered: set[int] = set()
-        self._strays: defaultdict[Trait, list[Element]] = defaultdict(list)
-        for element in elements:
-            if element not in examples and is_stray(element):
-                for trait in traits.own(element):
-                    self._strays[trait].append(element)
 
-    def selector(self, max_rules: int) -> str | None:
+    def selector(self) -> str | None:
         rules: list[str] = []
-        while len(rules) < max_rules and len(self._covered) < self._total:
-            best = _best(map(self._refined, self._starts()))
+        everything = _Fit(0, Rule(()), set(self._examples), set(self._strays))
+        while len(rules) < self._effort.max_rules and len(self._covered) < self._total:
+            best = _best(map(self._refined, self._starts(everything)))
             if best is None or (rules and best.merit <= 0):
                 break
             rules.append(best.rule.css)
             self._covered.update(self._examples[hit] for hit in best.hits)
         return ", ".join(rules) or None
 
-    def _starts(self) -> Iterator[_Fit]:
-        hits: defaultdict[Trait, list[Element]] = defaultdict(list)
-        for element in self._examples:
-            for trait in self._traits.own(element):
-                hits[trait].append(element)
-        gains = {trait: self._gain(elements) for trait, elements in hits.items()}
-        ranked = sorted(gains, key=lambda trait: (-gains[trait], trait.hook.cost, trait.hook.css))
-        for trait in ranked[:_MAX_STARTS]:
-            strays = self._strays[trait]
-            if gains[trait]:
-                yield self._fit(Rule((trait,)), hits[trait], strays[:: len(strays) // _MAX_STRAYS + 1])
+    def _starts(self, everything: _Fit) -> list[_Fit]:
+        wanted = [element for element, number in self._examples.items() if number not in self._covered]
+        fits = [self._with(everything, trait) for trait in _commonest(wanted, self._traits.own)]
+        fits.sort(key=lambda fit: (-self._gain(fit.hits), fit.rule.cost, fit.rule.css))
+        return fits[:_MAX_STARTS]
 
     def _refined(self, fit: _Fit) -> _Fit:
         best = fit
@@ -79,26 +79,33 @@ class Search:
         return best
 
     def _narrower(self, fit: _Fit) -> Iterator[_Fit]:
-        of = self._traits.of
-        among_hits = Counter(trait for hit in fit.hits for trait in of(hit))
-        for trait, count in among_hits.items():
-            if 4 * count >= len(fit.hits) and trait not in fit.rule.traits and fit.rule.can_take(trait):
-                hits, strays = ([e for e in elements if trait in of(e)] for elements in (fit.hits, fit.strays))
-                yield self._fit(Rule((*fit.rule.traits, trait)), hits, strays)
-        among_strays = Counter(trait for stray in fit.strays for trait in self._traits.own(stray))
-        for trait in sorted(among_strays, key=lambda trait: (-among_strays[trait], trait.hook))[:_MAX_STARTS]:
-            hits, strays = ([e for e in elements if trait not in of(e)] for elements in (fit.hits, fit.strays))
-            yield self._fit(Rule((*fit.rule.traits, Trait(Relation.IS_NOT, trait.hook))), hits, strays)
+        hits = list(filter(fit.hits.__contains__, self._examples))
+        strays = list(filter(fit.strays.__contains__, self._strays))
+        shared = _commonest(hits, self._around, least_share=0.25)
+        absent = [Trait(Relation.IS_NOT, own.hook) for own in _commonest(strays, self._traits.own)[:_MAX_STARTS]]
+        return (self._with(fit, trait) for trait in (*shared, *absent) if fit.rule.can_take(trait))
 
-    def _fit(self, rule: Rule, hits: Sequence[Element], strays: Sequence[Element]) -> _Fit:
+    def _with(self, fit: _Fit, trait: Trait) -> _Fit:
+        rule = Rule((*fit.rule.traits, trait))
+        hits, strays = self._traits.narrow(fit.hits, trait), self._traits.narrow(fit.strays, trait)
         gain, covered = self._gain(hits), len(self._covered)
         # To match an example twice, or again, is as bad as a stray.
         faults = len(strays) + len(hits) - gain
         share = (covered + gain) / (self._total + _STRAY_WEIGHT * faults) - covered / self._total
-        return _Fit(share - _COST_WEIGHT * rule.cost, rule, hits, strays)
+        return _Fit(share - self._effort.cost_weight * rule.cost, rule, hits, strays)
 
     def _gain(self, hits: Iterable[Element]) -> int:
-        return len({self._examples[hit] for hit in hits} - self._covered)
+        return len(set(map(self._examples.__getitem__, hits)) - self._covered)
+
+
+def _commonest(
+    elements: list[Element], traits_of: Callable[[Element], Iterable[Trait]], least_share: float = 0
+) -> list[Trait]:
+    """A sample is enough to propose traits, since each is then tried on all the elements."""
+    sample = elements if len(elements) <= _MAX_SAMPLE else Random(0).sample(elements, _MAX_SAMPLE)
+    counts = Counter(trait for element in sample for trait in traits_of(element))
+    common = [trait for trait, count in counts.items() if count >= least_share * len(sample)]
+    return sorted(common, key=lambda trait: (-counts[trait], trait.hook.cost, trait.hook.css))
 
 
 def _best(fits: Iterable[_Fit]) -> _Fit | None:

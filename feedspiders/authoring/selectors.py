@@ -5,13 +5,11 @@ from functools import partial
 from itertools import takewhile
 from operator import is_not
 
-from feedspiders.authoring.search import Search
+from feedspiders.authoring.search import THOROUGH, Effort, Search
 from feedspiders.authoring.traits import Traits
 from feedspiders.listing.detect.names import first_class
 from feedspiders.markup.text import text_of
 from feedspiders.markup.tree import Element
-
-MAX_RULES = 8
 
 
 def alike(element: Element) -> list[Element]:
@@ -31,17 +29,18 @@ def items_selector(
     For one clicked `element`, pass `[[other] for other in alike(element)]`.
     """
     numbered = {element: number for number, example in enumerate(examples) for element in example}
-    search = Search(root.iter(), numbered, lambda element: element not in harmless, Traits((), single=False))
-    return search.selector(MAX_RULES)
+    strays = (element for element in root.iter() if element not in harmless)
+    return Search(numbered, strays, Traits(root.iter(), single=False)).selector()
 
 
 def element_selector(root: Element, element: Element, twins: Container[Element] = ()) -> str | None:
     """Matches this element alone, where anything tells it from the others. Its `twins` may match too."""
-    return Search(root.iter(), {element: 0}, lambda other: other not in twins, Traits((), single=True)).selector(1)
+    strays = (other for other in root.iter() if other not in twins)
+    return Search({element: 0}, strays, Traits(root.iter(), single=True)).selector()
 
 
 def field_selector(
-    items: Iterable[Element], examples: Sequence[Element], attribute: str | None = None, max_rules: int = MAX_RULES
+    items: Iterable[Element], examples: Sequence[Element], attribute: str | None = None, effort: Effort = THOROUGH
 ) -> str | None:
     """Finds the examples from the items that they are in, to read their text or their `attribute`.
 
@@ -50,9 +49,11 @@ def field_selector(
     scopes = set(items)
     numbered: dict[Element, int] = {}
     rivals: dict[Element, None] = {}
+    seen: dict[Element, None] = {}
     for number, example in enumerate(examples):
         if (item := next(filter(scopes.__contains__, example.iterancestors()), None)) is None:
             continue
+        seen.update(dict.fromkeys(item.iterdescendants()))
         if attribute:
             # An attribute is read from the first match, so later ones do no harm.
             numbered[example] = number
@@ -60,8 +61,7 @@ def field_selector(
             rivals.update((other, None) for other in earlier if other.get(attribute) != example.get(attribute))
         else:
             numbered.update(dict.fromkeys(_with_same_text(example, item), number))
-            rivals.update(dict.fromkeys(item.iterdescendants()))
-    return Search(rivals, numbered, lambda _: True, Traits(scopes, single=True)).selector(max_rules)
+    return Search(numbered, rivals if attribute else seen, Traits(seen, single=True), effort).selector()
 
 
 def _with_same_text(element: Element, item: Element) -> Iterator[Element]:

@@ -1,12 +1,12 @@
 """The conditions that an element meets, and the selector that some of them make together."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
 from enum import Enum
-from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from feedspiders.authoring.hooks import GENERATED, STYLING, Hook, hooks_of, id_hook
+from feedspiders.authoring.hooks import POSITIONAL, STYLING, Hook, hooks_of, id_hook
 from feedspiders.markup.tree import Element
 
 _VAGUENESS = 3.0
@@ -24,11 +24,10 @@ class Relation(Enum):
     HAS = ":has({})"
     HAS_CHILD = ":has(> {})"
 
-    __hash__ = object.__hash__  # Enum's own is written in Python, and traits are hashed by the million
-
 
 _COSTS = dict(zip(Relation, (0.3, 0.2, 2.0, 0.0, 2.0, 1.5, 2.0), strict=True))
-_COMBINATORS = (Relation.INSIDE, Relation.CHILD_OF, Relation.AFTER)
+# CSS has room for one of each of these groups before an element.
+_EXCLUSIVE = ({Relation.INSIDE, Relation.CHILD_OF}, {Relation.AFTER})
 
 
 class Trait(NamedTuple):
@@ -54,61 +53,84 @@ class Rule(NamedTuple):
         )
 
     def can_take(self, trait: Trait) -> bool:
-        return trait.relation not in _COMBINATORS or all(trait.relation is not own.relation for own in self.traits)
+        taken = {own.relation for own in self.traits}
+        return trait not in self.traits and not any(trait.relation in group and taken & group for group in _EXCLUSIVE)
 
 
 class Traits:
-    """Works out each element's traits once. A selector that runs in one of `scopes` sees nothing above it.
+    """An index of all the `elements` that a selector can see, which come in document order.
 
-    With `single`, one element is looked for in each scope, so its id and its position may serve too.
+    With `single`, one element is looked for in each item or page, so its id and its position may serve too.
     """
 
-    def __init__(self, scopes: Container[Element], *, single: bool) -> None:
-        self._scopes = scopes
+    def __init__(self, elements: Iterable[Element], *, single: bool) -> None:
         self._single = single
-        self._hooks = cache(hooks_of)
-        self.of = cache(self._of)
+        self._hooks: dict[Element, list[Hook]] = {}
+        self._holders: defaultdict[Hook, set[Element]] = defaultdict(set)
+        self._having: dict[Trait, Set[Element]] = {}
+        places: dict[Element | None, int] = {}
+        for element in elements:
+            hooks = self._hooks[element] = [*hooks_of(element), *filter(None, [id_hook(element)])]
+            if single:
+                place = places[element] = places.get(element.getprevious(), 0) + 1
+                hooks.extend(_positions(element, place))
+            for hook in hooks:
+                self._holders[hook].add(element)
 
     def own(self, element: Element) -> Iterator[Trait]:
-        hooks = self._landmarks(element) if self._single else self._hooks(element)
-        return _related(Relation.IS, hooks)
+        hooks = self._hooks[element]
+        return (Trait(Relation.IS, hook) for hook in hooks if self._single or not hook.css.startswith("#"))
 
-    def _of(self, element: Element) -> frozenset[Trait]:
+    def around(self, element: Element) -> set[Trait]:
+        """The traits of an element that come from itself and its nearer relatives."""
+        above = list(islice(takewhile(self._hooks.__contains__, element.iterancestors()), _MAX_RELATIVES))
         traits = set(self.own(element))
-        above = list(islice(self._ancestors(element), _MAX_RELATIVES))
-        traits.update(_related(Relation.INSIDE, set().union(*map(self._landmarks, above))))
-        if above:
-            traits.update(_related(Relation.CHILD_OF, self._landmarks(above[0])))
-        for relation, relatives in (
+        for relation, relatives in ((Relation.INSIDE, above), (Relation.CHILD_OF, above[:1])):
+            traits.update(Trait(relation, hook) for relative in relatives for hook in self._hooks[relative])
+        for relation, others in (
             (Relation.AFTER, islice(element.itersiblings(preceding=True), 1)),
-            (Relation.HAS, element.iterdescendants()),
-            (Relation.HAS_CHILD, element.iterchildren()),
+            (Relation.HAS, islice(element.iterdescendants(), _MAX_RELATIVES)),
+            (Relation.HAS_CHILD, islice(element, _MAX_RELATIVES)),
         ):
-            traits.update(_related(relation, set().union(*map(self._hooks, islice(relatives, _MAX_RELATIVES)))))
-        if self._single:
-            traits.update(_related(Relation.IS, _positions(element)))
-            traits.update(_related(Relation.CHILD_OF, _positions(above[0]) if above else ()))
-        return frozenset(traits)
+            traits.update(Trait(relation, hook) for other in others for hook in hooks_of(other))
+        return traits
 
-    def _ancestors(self, element: Element) -> Iterator[Element]:
-        for ancestor in element.iterancestors():
-            if ancestor in self._scopes:
-                return
-            yield ancestor
-
-    def _landmarks(self, element: Element) -> frozenset[Hook]:
-        hook = id_hook(element)
-        return self._hooks(element) | {hook} if hook else self._hooks(element)
+    def narrow(self, elements: Set[Element], trait: Trait) -> Set[Element]:
+        """Those of the elements that have the trait."""
+        if trait not in self._having:
+            self._having[trait] = _related(self._holders[trait.hook], trait.relation)
+        having = self._having[trait]
+        return elements - having if trait.relation is Relation.IS_NOT else elements & having
 
 
-def _related(relation: Relation, hooks: Iterable[Hook]) -> Iterator[Trait]:
-    return (Trait(relation, hook) for hook in hooks)
+def _related(holders: set[Element], relation: Relation) -> set[Element]:
+    match relation:
+        case Relation.INSIDE:
+            return _reached(holders, list)
+        case Relation.CHILD_OF:
+            return {child for holder in holders for child in holder}
+        case Relation.AFTER:
+            return {after for holder in holders if (after := holder.getnext()) is not None}
+        case Relation.HAS:
+            return _reached(holders, _parent)
+        case Relation.HAS_CHILD:
+            return {parent for holder in holders for parent in _parent(holder)}
+    return holders
 
 
-def _positions(element: Element) -> Iterator[Hook]:
-    before = len(list(islice(element.itersiblings(preceding=True), _MAX_RELATIVES)))
-    if before < _MAX_RELATIVES:
-        css, cost = (f":nth-child({before + 1})", GENERATED) if before else (":first-child", STYLING)
-        yield Hook(css, cost, is_telling=False)
+def _reached(starts: set[Element], step: Callable[[Element], list[Element]]) -> set[Element]:
+    reached: set[Element] = set()
+    while starts := {relative for element in starts for relative in step(element)} - reached:
+        reached |= starts
+    return reached
+
+
+def _parent(element: Element) -> list[Element]:
+    return list(islice(element.iterancestors(), 1))
+
+
+def _positions(element: Element, place: int) -> Iterator[Hook]:
+    css, cost = (f":nth-child({place})", POSITIONAL) if place > 1 else (":first-child", STYLING)
+    yield Hook(css, cost, is_telling=False)
     if element.getnext() is None:
         yield Hook(":last-child", STYLING + 1, is_telling=False)
