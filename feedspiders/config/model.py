@@ -94,7 +94,7 @@ class FeedConfig(Section):
     history: History = History.model_construct()
     schedule: Schedule = Schedule.model_construct()
 
-    _origin: Origin = PrivateAttr(Origin())
+    _origin: Origin = PrivateAttr(default_factory=Origin)
     _warnings: tuple[str, ...] = PrivateAttr(())
 
     @classmethod

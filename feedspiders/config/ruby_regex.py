@@ -21,6 +21,10 @@ class SlowRegexError(PageError):
     """A pattern ran into its time-out."""
 
 
+class TooLongError(ValueError):
+    """A value is past what a post-processor takes or gives."""
+
+
 @lru_cache(maxsize=1024)
 def compile_regex(pattern: str) -> "Pattern[str]":
     """Raises ValueError naming the fault."""
@@ -46,7 +50,7 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def gsub(pattern: str, replacement: str, text: str, max_growth: int) -> str:
-    """Raises ValueError as soon as the replacements come to more than `max_growth` characters."""
+    """Raises TooLongError as soon as the replacements come to more than `max_growth` characters."""
     written = 0
 
     def replace(match: "Match[str]") -> str:
@@ -59,7 +63,7 @@ def gsub(pattern: str, replacement: str, text: str, max_growth: int) -> str:
         nonlocal written
         written += len(part)
         if written > max_growth:
-            raise ValueError(f"the replacements are longer than {max_growth:,} characters")
+            raise TooLongError(f"the replacements are longer than {max_growth:,} characters")
         return part
 
     try:

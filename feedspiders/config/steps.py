@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Protocol, Self
 from pydantic import Field, field_validator, model_validator
 
 from feedspiders.config.ruby_format import fill, placeholder_names
-from feedspiders.config.ruby_regex import compile_regex, gsub
+from feedspiders.config.ruby_regex import TooLongError, compile_regex, gsub
 from feedspiders.config.section import KeyFault, Section
 from feedspiders.markup.sanitise import sanitise
 from feedspiders.markup.urls import resolve
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 MAX_VALUE_LENGTH = 10_000_000
+MAX_MARKDOWN_LENGTH = 500_000
+# markdownify takes quadratic time over a long list.
+MAX_MARKDOWN_TAGS = 10_000
 
 
 class ItemScope(Protocol):
@@ -94,7 +97,7 @@ class Template(Step):
             nonlocal length
             part = value if name == "self" else item.value(name) or ""
             if (length := length + len(part)) > MAX_VALUE_LENGTH:
-                raise ValueError(f"the template is longer than {MAX_VALUE_LENGTH:,} characters")
+                raise TooLongError(f"the template is longer than {MAX_VALUE_LENGTH:,} characters")
             return part
 
         return fill(self.string, value_of)
@@ -149,8 +152,10 @@ class HtmlToMarkdown(Step):
     def apply(self, value: str, item: ItemScope) -> str:
         from markdownify import markdownify
 
+        if (html := sanitise(value, item.base_url)).count("<") > MAX_MARKDOWN_TAGS:
+            raise TooLongError(f"html_to_markdown takes at most {MAX_MARKDOWN_TAGS:,} tags")
         try:
-            return markdownify(sanitise(value, item.base_url), heading_style="atx", bullets="-")
+            return markdownify(html, heading_style="atx", bullets="-")
         except RecursionError:
             raise ValueError("nested too deeply") from None
 
@@ -161,6 +166,8 @@ class MarkdownToHtml(Step):
     name: Literal["markdown_to_html"]
 
     def apply(self, value: str, item: ItemScope) -> str | None:
+        if len(value) > MAX_MARKDOWN_LENGTH:
+            raise TooLongError(f"markdown_to_html takes at most {MAX_MARKDOWN_LENGTH:,} characters")
         return sanitise(_markdown().render(value), item.base_url) or None
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import datetime
 
 from feedspiders.config.model import FeedConfig
-from feedspiders.config.ruby_regex import SlowRegexError
+from feedspiders.config.ruby_regex import SlowRegexError, TooLongError
 from feedspiders.errors import PageError
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document
@@ -34,26 +34,32 @@ class PageContext:
         self._characters = 0
         self._timeouts = 0
         self._started = time.thread_time()
+        self._next_time_check = time.monotonic() + MAX_CPU_SECONDS
 
     def check_count(self, items: int) -> None:
         if items > MAX_ITEMS:
             raise self.refusal(f"has {items:,} items, and the limit for one page is {MAX_ITEMS:,}")
-
-    def check_time(self) -> None:
-        """A selector or a pattern may be bearable once, and still take hours over all the items."""
-        if time.thread_time() - self._started > MAX_CPU_SECONDS:
-            raise self.refusal(f"takes more than {MAX_CPU_SECONDS} s to read; use simpler selectors and patterns")
 
     def spend(self, text: str) -> str:
         """Count text that was read: items and matches that overlap would otherwise multiply a page without bound."""
         self._characters += len(text)
         if self._characters > MAX_CHARACTERS:
             raise self.refusal(f"gives more than {MAX_CHARACTERS:,} characters of items; use narrower selectors")
+        self.check_time()
         return text
 
-    def note_timeout(self, field: str, error: SlowRegexError) -> None:
-        """A stray slow value costs its field. A pattern that is slow every time would hold up the whole run."""
-        self._timeouts += 1
+    def check_time(self) -> None:
+        """A selector or a pattern may be bearable once, and still take hours over all the items."""
+        # CPU time is what counts, so that a busy machine fails no feed, but it is the dearer clock to read.
+        if time.monotonic() < self._next_time_check:
+            return
+        if (left := MAX_CPU_SECONDS - (time.thread_time() - self._started)) <= 0:
+            raise self.refusal(f"takes more than {MAX_CPU_SECONDS} s to read; use simpler selectors and patterns")
+        self._next_time_check = time.monotonic() + left
+
+    def note_limit(self, field: str, error: SlowRegexError | TooLongError) -> None:
+        """A stray value past a limit costs its field. A pattern that is slow every time would hold up the whole run."""
+        self._timeouts += isinstance(error, SlowRegexError)
         message = f"{self.config.where('selectors', field, 'post_process')}: {error}"
         if self._timeouts > MAX_REGEX_TIMEOUTS:
             raise SlowRegexError(message)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from feedspiders.config.ruby_regex import SlowRegexError
+from feedspiders.config.ruby_regex import SlowRegexError, TooLongError
 from feedspiders.config.selectors import FieldSelector
 from feedspiders.listing.context import PageContext
 from feedspiders.markup.css import select
@@ -48,6 +48,7 @@ class ItemFields:
     def _matches(self, field: FieldSelector) -> list[Node]:
         if field.selector is None or field.extractor == "static":
             return [self._item]
+        self._context.check_time()
         return select(self._item, field.selector)
 
     def _read(self, name: str, matches: list[Node]) -> str | None:
@@ -57,15 +58,14 @@ class ItemFields:
             try:
                 result = step.apply(value, self)
             except (ValueError, SlowRegexError) as error:
-                if isinstance(error, SlowRegexError):
-                    self._context.note_timeout(name, error)
+                if isinstance(error, SlowRegexError | TooLongError):
+                    self._context.note_limit(name, error)
                 if value.strip():
                     self._context.unreadable[name] += 1
                 return ""
             if result is None:
                 return None
             value = self._context.spend(result)
-            self._context.check_time()
         return value
 
     def _extract(self, field: FieldSelector, matches: list[Node]) -> str:

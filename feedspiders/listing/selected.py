@@ -49,7 +49,6 @@ class _ItemReader:
         self.description_is_html = untouched.get("description") not in ("text", "attribute")
 
     def read(self, element: Element) -> RawItem:
-        self.context.check_time()
         values = ItemFields(element, self.fields, self.context)
         item = RawItem(
             title=self.text(values, "title"),

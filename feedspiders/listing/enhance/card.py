@@ -7,7 +7,7 @@ from functools import cached_property
 from lxml import etree
 
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance.lines import HEADINGS, title_lines
+from feedspiders.listing.enhance.lines import HEADINGS, outermost, title_lines
 from feedspiders.listing.enhance.marks import Marks
 from feedspiders.markup.text import raw_text
 from feedspiders.markup.tree import FULL_NAME, Element
@@ -38,7 +38,8 @@ class Card:
         headings = list(self.element.iterdescendants(*HEADINGS))
         if len(headings) > 1:
             rank = min(str(heading.tag) for heading in headings)
-            return max((heading for heading in headings if heading.tag == rank), key=lambda h: len(self._text(h)))
+            best = (heading for child in self.element for heading in outermost(child, rank))
+            return max(best, key=lambda heading: len(self._text(heading)))
         if headings or self.anchor is not None:
             return headings[0] if headings else None
         return next((node for node in self.element.iterdescendants() if _is_bold(node) and self._text(node)), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance.lines import HEADINGS, visible_lines
+from feedspiders.listing.enhance.lines import HEADINGS, outermost, visible_lines
 from feedspiders.listing.enhance.marks import Marks
 from feedspiders.markup.tree import Element
 
@@ -25,5 +25,5 @@ def _holds_content(element: Element) -> bool:
 
 
 def _labels(element: Element, context: PageContext) -> Iterator[str]:
-    for label in list(element.iter("a")) or [element]:
+    for label in list(outermost(element, "a")) or [element]:
         yield from (line.removeprefix("- ") for line in context.spend(visible_lines(label)).split("\n"))

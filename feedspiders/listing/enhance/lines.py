@@ -1,6 +1,7 @@
 """An element's visible text as html2rss writes it. Titles and ids are made from it, so guids depend on it."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import suppress
 
 from lxml import etree
 
@@ -24,7 +25,19 @@ _SPACE_OUT = etree.XSLT(
 
 def title_lines(element: Element) -> str:
     """`visible_lines`, with a space where a comment stood, as in html2rss's titles and ids."""
-    return visible_lines(_SPACE_OUT(element).getroot() if _HAS_SPLIT_TEXT(element) else element)
+    if _HAS_SPLIT_TEXT(element):
+        # libxslt gives up on very deep nesting.
+        with suppress(etree.XSLTApplyError):
+            element = _SPACE_OUT(element).getroot()
+    return visible_lines(element)
+
+
+def outermost(element: Element, tag: str) -> Iterator[Element]:
+    """Elements with this tag, without those inside one another, whose text would be read over and over."""
+    walk = etree.iterwalk(element, events=("start",), tag=tag)
+    for _, found in walk:
+        yield found
+        walk.skip_subtree()
 
 
 def visible_lines(element: Element, without: Container[Element | None] = ()) -> str:
