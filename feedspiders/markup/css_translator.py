@@ -1,5 +1,7 @@
 """Selectors to XPath, with the meaning that Nokogiri gives them, in forms that libxml2 runs quickly."""
 
+from itertools import pairwise
+
 from cssselect import parser as css
 from cssselect.xpath import ExpressionError, XPathExpr, is_safe_name
 from parsel.csstranslator import HTMLTranslator
@@ -7,7 +9,7 @@ from parsel.csstranslator import HTMLTranslator
 from feedspiders.markup.css_syntax import ATTRIBUTE_STEP, TEXT_STEP, SelectorList, Steps
 from feedspiders.markup.tree import FULL_NAME
 
-_BACKWARDS = {">": "parent::*", "+": "preceding-sibling::*[1]", "~": "preceding-sibling::*"}
+_BACKWARDS = {">": "parent::*", "+": "preceding-sibling::*[1]/self::*", "~": "preceding-sibling::*"}
 
 
 class NokogiriTranslator(HTMLTranslator):
@@ -16,8 +18,7 @@ class NokogiriTranslator(HTMLTranslator):
     def path(self, steps: Steps, *, from_document: bool = False) -> str:
         """The XPath from the context element, or from just above it if it stands for the document."""
         path = "."
-        for index, (combinator, compound) in enumerate(steps):
-            step = str(self.xpath(compound))
+        for index, (combinator, step) in enumerate(self._written(steps)):
             if step.startswith("self::"):
                 path += "/" + step
             elif from_document and index == 0 and combinator == " " and not _needs_child_axis(step):
@@ -131,6 +132,14 @@ class NokogiriTranslator(HTMLTranslator):
     def xpath_nth_last_of_type_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
         return _among_matches(xpath, _in_series("(last() - position() + 1)", function))
 
+    def _written(self, steps: Steps) -> list[tuple[str, str]]:
+        written = [(combinator, str(self.xpath(compound))) for combinator, compound in steps]
+        for index, ((combinator, step), (next_combinator, next_step)) in enumerate(pairwise(written)):
+            # What follows any of several siblings follows the first. libxml2 takes cubic time to find that out.
+            if next_combinator == "~" and not _needs_child_axis(next_step):
+                written[index] = combinator, f"{step}[position() = 1]"
+        return written
+
     def _matches(self, steps: Steps) -> str:
         """A condition that holds when the context element matches a selector."""
         condition, above, climb = "", "", ""
@@ -148,7 +157,7 @@ class NokogiriTranslator(HTMLTranslator):
         return f"({condition}) and {climb}{above}" if above else condition
 
     def _reads_backwards(self, steps: Steps) -> bool:
-        written = [str(self.xpath(compound)) for _, compound in steps]
+        written = [step for _, step in self._written(steps)]
         is_plain = not any(_needs_child_axis(step) or step.startswith(("self::", "text()")) for step in written)
         return is_plain and steps[0][0] == " " and all(combinator != "~" for combinator, _ in steps)
 

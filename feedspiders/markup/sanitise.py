@@ -9,7 +9,7 @@ import nh3
 from feedspiders.markup.images import parse_srcset, repair_lazy_images
 from feedspiders.markup.text import xml_safe
 from feedspiders.markup.tree import MAX_DEPTH, drop_all, inner_html, parse_fragment
-from feedspiders.markup.urls import resolve
+from feedspiders.markup.urls import is_web_address, resolve
 
 _TAGS = {
     "a", "abbr", "address", "article", "aside", "audio", "b", "bdi", "bdo", "blockquote", "br", "caption", "cite",
@@ -137,7 +137,7 @@ def _with_absolute_addresses(tag: str, attribute: str, value: str) -> str | None
 
 def _web_address(reference: str) -> str | None:
     url = resolve(_base_url.get(), reference) if reference.strip() else None
-    return url if url and url[:4].lower() == "http" else None
+    return url if url and is_web_address(url) else None
 
 
 def _tidy_spaces(html: str) -> str:

@@ -13,6 +13,7 @@ from feedspiders.markup.text import xml_safe
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 _SCHEMES_WITHOUT_HOST = frozenset({"magnet", "mailto", "tel"})
 _MAX_HOST_LENGTH = 255
+_MAX_LABEL_LENGTH = 63  # Punycode takes quadratic time over a longer one.
 
 # RFC 3986, appendix B: scheme, authority, path, query, fragment.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
@@ -58,6 +59,10 @@ def normalise(url: str) -> str:
     return _normal_form(_split(xml_safe(url))) or url
 
 
+def is_web_address(url: str) -> bool:
+    return url[:8].lower().startswith(("http://", "https://"))
+
+
 def link_key(url: str) -> str:
     """What identifies a link, whatever its scheme, `www.`, last slash, tracking parameters and order of parameters."""
     _, authority, path, query, fragment = _split(normalise(url))
@@ -101,7 +106,8 @@ def _normal_form(parts: _Parts) -> str | None:
     scheme, authority, path, query, fragment = parts
     scheme = (scheme or "").lower()
     if scheme in _SCHEMES_WITHOUT_HOST:
-        url = f"{scheme}:{_requote(path, _PATH_SAFE + '/')}"
+        slashes = "" if authority is None else f"//{authority}"
+        url = f"{scheme}:{_requote(slashes + path, _PATH_SAFE + '/')}"
     elif scheme in _DEFAULT_PORTS and authority and (authority := _normal_authority(scheme, authority)):
         url = f"{scheme}://{authority}{_normal_path(path)}"
     else:
@@ -129,6 +135,8 @@ def _normal_authority(scheme: str, authority: str) -> str | None:
 
 def _ascii_host(host: str) -> str:
     labels = unicodedata.normalize("NFKC", unquote(host)).lower().rstrip(".").split(".")
+    if any(len(label) > _MAX_LABEL_LENGTH for label in labels):
+        return ""
     host = ".".join(label if label.isascii() else "xn--" + label.encode("punycode").decode() for label in labels)
     return host if len(host) <= _MAX_HOST_LENGTH and re.fullmatch(r"[\w.~-]+", host) else ""
 

@@ -1,6 +1,7 @@
 """XML as a tree that selectors can walk without knowing its namespaces or its letter case."""
 
 import re
+from html import unescape
 from html.entities import html5
 
 from lxml import etree
@@ -10,7 +11,7 @@ from feedspiders.markup.text import xml_safe
 from feedspiders.markup.tree import FULL_NAME, Element
 
 # A CDATA section is matched only to be passed over.
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#[0-9]+;|#x[0-9a-fA-F]+;)(\w{1,32};)?", re.DOTALL)
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#[0-9]{1,10};|#x[0-9a-fA-F]{1,8};|\w{1,32};)?", re.DOTALL)
 
 
 def parse_xml(text: str) -> Element:
@@ -30,9 +31,11 @@ def _as_character_reference(match: re.Match[str]) -> str:
     """Real XML is full of HTML's entities and bare ampersands, which libxml2 would drop with the text around them."""
     if match[0].startswith("<"):
         return match[0]
-    if characters := html5.get(match[1] or ""):
-        return "".join(f"&#{ord(character)};" for character in characters)
-    return f"&#38;{match[1] or ''}"
+    name = match[1] or ""
+    characters = unescape(match[0]) if name.startswith("#") else html5.get(name)
+    if characters is None:
+        return f"&#38;{name}"
+    return "".join(f"&#{ord(character)};" for character in xml_safe(characters))
 
 
 def _simplify_names(root: Element) -> None:

@@ -97,6 +97,10 @@ def test_html_entities_and_bare_ampersands_in_xml_are_kept():
     assert texts(parsed, "a, b") == ["R&D é & é", "&amp;"]
 
 
+def test_references_to_characters_that_xml_forbids_never_reach_the_tree():
+    assert texts(document("<t>a&#1;&#xFFFF;b&#xD800;c&#146;d</t>", "text/xml"), "t") == ["ab\ufffdc’d"]
+
+
 @pytest.mark.parametrize("reference", ["&secret;", "&lol9;", f"&{'n' * 40};", "&a.b;"])
 def test_declared_entities_are_never_expanded(tmp_path, reference):
     secret = tmp_path / "secret"

@@ -30,7 +30,7 @@ def test_link_is_made_absolute(reference, expected):
 @pytest.mark.parametrize(
     "reference",
     ["javascript:go()", " Java\tScript:go()", "\x01javascript:go()", "data:,x", "file:///etc/passwd", "http://",
-     "http://[oops/", "http://a.test:99999/", "//a b/"],
+     "http://[oops/", "http://a.test:99999/", "//a b/", "//" + "a" * 64],
 )  # fmt: skip
 def test_link_that_leads_nowhere_is_dropped(reference):
     assert resolve(BASE, reference) is None
@@ -44,6 +44,7 @@ def test_link_that_leads_nowhere_is_dropped(reference):
         ("http://a.test/%7e%3a%2f[1]", "http://a.test/~:%2F%5B1%5D"),
         ("http://a.test/?b=%2f%26%2b&a=1+2#F", "http://a.test/?b=/%26%2B&a=1+2#F"),
         ("http://[::1]:8000", "http://[::1]:8000/"),
+        ("MAILTO://desk@a.test", "mailto://desk@a.test"),
         ("no address", "no address"),
     ],
 )
