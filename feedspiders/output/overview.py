@@ -10,6 +10,7 @@ from lxml import etree
 
 from feedspiders.items import Channel, Entry, Feed
 from feedspiders.markup.text import xml_safe
+from feedspiders.markup.urls import is_web_address
 from feedspiders.output.formats import FORMATS
 from feedspiders.output.health import FeedHealth, Incident
 from feedspiders.output.status_page import render_status_page
@@ -82,7 +83,7 @@ def _opml(feeds: list[FeedHealth], base: str) -> bytes:
     subscriptions = [(feed.title or feed.name, feed.files[0], feed.link) for feed in feeds if feed.files]
     for title, path, link in subscriptions:
         attributes = {"type": "rss", "text": title, "title": title, "xmlUrl": base + quote(xml_safe(path))}
-        if link:
+        if link and is_web_address(link):
             attributes["htmlUrl"] = link
         etree.SubElement(body, "outline", {name: xml_safe(value) for name, value in attributes.items()})
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from feedspiders.markup.text import xml_safe
+from feedspiders.markup.urls import is_web_address
 from feedspiders.output.formats import FORMATS
 from feedspiders.output.health import FeedHealth
 
@@ -31,7 +32,7 @@ def render_status_page(feeds: Iterable[FeedHealth], now: datetime) -> bytes:
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
         "base-uri 'none'; form-action 'none'",
         utc=lambda moment: moment.astimezone(UTC),
-        is_web_address=lambda url: url and url.lower().startswith(("http://", "https://")),
+        is_web_address=is_web_address,
         address=lambda path: quote(xml_safe(path)),
         label=lambda path: _LABELS.get(PurePosixPath(path).suffix, "Feed"),
     )
