@@ -16,7 +16,7 @@ from feedspiders.config.values import Css, MediaType, OneOrMore, listed
 MAX_SELECTORS = 100
 OUTPUT_FIELDS = ("title", "url", "description", "author", "published_at", "id", "image", "comments", "enclosure")
 
-_OLDER_NAMES = {"link": "url", "updated": "published_at", "pubDate": "published_at"}
+OLDER_NAMES = {"link": "url", "updated": "published_at", "pubDate": "published_at"}
 
 Names = Annotated[tuple[str, ...], Field(min_length=1), OneOrMore]
 
@@ -80,7 +80,7 @@ class Selectors(Section):
     @property
     def fields(self) -> dict[str, FieldSelector]:
         """Every selector by name. One with an older name answers to the current name too."""
-        renamed = {new: self.written[old] for old, new in reversed(_OLDER_NAMES.items()) if old in self.written}
+        renamed = {new: self.written[old] for old, new in reversed(OLDER_NAMES.items()) if old in self.written}
         return {**renamed, **self.written}
 
     @model_validator(mode="before")
@@ -113,7 +113,7 @@ class Selectors(Section):
             yield from (((key, *path), name) for path, name in field.template_names())
 
     def _drop_own_unknown_keys(self, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-        helpers = [key for key in self.written if key not in OUTPUT_FIELDS and _OLDER_NAMES.get(key) is None]
+        helpers = [key for key in self.written if key not in OUTPUT_FIELDS and OLDER_NAMES.get(key) is None]
         used = {name for _, name in self._references()} if helpers else set()
         for key in helpers:
             if key not in used:
