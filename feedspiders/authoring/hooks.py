@@ -8,7 +8,7 @@ from typing import NamedTuple
 from feedspiders.listing.detect.names import HEADINGS, words_in
 from feedspiders.markup.tree import FULL_NAME, Element
 
-MEANINGFUL, READABLE, STYLING, POSITIONAL, GENERATED = 1.0, 2.0, 6.0, 9.0, 16.0
+MEANINGFUL, READABLE, STYLING, POSITIONAL, GENERATED = 1.0, 2.0, 6.0, 9.0, 24.0
 
 _TELLING_TAGS = frozenset({*HEADINGS, "article", "main", "time", "img"})
 _CONTENT_WORDS = words_in(

@@ -37,15 +37,20 @@ class _Fit(NamedTuple):
 class Search:
     """`examples` numbers each element by the example that it stands for, since several may do for one.
 
-    To match one of `strays` is a fault. Both come in a fixed order, so that a page always gives the same selector.
+    To match one of `strays` is a fault, and spoils the example that it is numbered with. Both come in a fixed order,
+    so that a page always gives the same selector.
     """
 
     def __init__(
-        self, examples: Mapping[Element, int], strays: Iterable[Element], traits: Traits, effort: Effort = THOROUGH
+        self,
+        examples: Mapping[Element, int],
+        strays: Mapping[Element, int | None],
+        traits: Traits,
+        effort: Effort = THOROUGH,
     ) -> None:
         self._effort = effort
         self._examples = examples
-        self._strays = [stray for stray in strays if stray not in examples]
+        self._strays = {stray: number for stray, number in strays.items() if stray not in examples}
         self._traits = traits
         self._around = cache(traits.around)
         self._total = len(set(examples.values()))
@@ -60,6 +65,7 @@ class Search:
                 break
             rules.append(best.rule.css)
             self._covered.update(self._examples[hit] for hit in best.hits)
+            self._covered.update(number for stray in best.strays if (number := self._strays[stray]) is not None)
         return ", ".join(rules) or None
 
     def _starts(self, everything: _Fit) -> list[_Fit]:

@@ -29,13 +29,13 @@ def items_selector(
     For one clicked `element`, pass `[[other] for other in alike(element)]`.
     """
     numbered = {element: number for number, example in enumerate(examples) for element in example}
-    strays = (element for element in root.iter() if element not in harmless)
+    strays = {element: None for element in root.iter() if element not in harmless}
     return Search(numbered, strays, Traits(root.iter(), single=False)).selector()
 
 
 def element_selector(root: Element, element: Element, twins: Container[Element] = ()) -> str | None:
     """Matches this element alone, where anything tells it from the others. Its `twins` may match too."""
-    strays = (other for other in root.iter() if other not in twins)
+    strays = {other: None for other in root.iter() if other not in twins}
     return Search({element: 0}, strays, Traits(root.iter(), single=True)).selector()
 
 
@@ -48,17 +48,17 @@ def field_selector(
     """
     scopes = set(items)
     numbered: dict[Element, int] = {}
-    rivals: dict[Element, None] = {}
-    seen: dict[Element, None] = {}
+    rivals: dict[Element, int] = {}
+    seen: dict[Element, int] = {}
     for number, example in enumerate(examples):
         if (item := next(filter(scopes.__contains__, example.iterancestors()), None)) is None:
             continue
-        seen.update(dict.fromkeys(item.iterdescendants()))
+        seen.update(dict.fromkeys(item.iterdescendants(), number))
         if attribute:
             # An attribute is read from the first match, so later ones do no harm.
             numbered[example] = number
             earlier = takewhile(partial(is_not, example), item.iterdescendants())
-            rivals.update((other, None) for other in earlier if other.get(attribute) != example.get(attribute))
+            rivals.update((other, number) for other in earlier if other.get(attribute) != example.get(attribute))
         else:
             numbered.update(dict.fromkeys(_with_same_text(example, item), number))
     return Search(numbered, rivals if attribute else seen, Traits(seen, single=True), effort).selector()

@@ -1,0 +1,145 @@
+"""Finding a feed's known items on a page, and the new ones that stand among them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from feedspiders.authoring.hooks import id_hook
+from feedspiders.authoring.texts import Texts
+from feedspiders.items import Entry
+from feedspiders.listing.detect.cards import cards_around
+from feedspiders.listing.detect.links import page_links
+from feedspiders.listing.detect.names import first_class, words_in
+from feedspiders.listing.detect.places import MAIN, Places
+from feedspiders.markup.document import Document
+from feedspiders.markup.text import raw_text
+from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import link_key
+
+_MAX_SIBLINGS = 30
+
+_Marks = dict[Element, Entry]
+
+
+class Sighting(NamedTuple):
+    """`mark` is the title or link that the item was found by. A new item has no `entry`."""
+
+    card: Element
+    mark: Element
+    entry: Entry | None
+
+
+class _Series(NamedTuple):
+    """What one piece of the page's template wrote."""
+
+    sightings: list[Sighting]
+    weight: float
+    by_title: bool
+
+    @property
+    def guids(self) -> set[str]:
+        return {sighting.entry.guid for sighting in self.sightings if sighting.entry}
+
+
+class Whereabouts(NamedTuple):
+    sightings: list[Sighting]
+    is_aside: bool
+    """They stand in a sidebar, a menu or the like."""
+
+
+def find_known(document: Document, known: Sequence[Entry], texts: Texts) -> Whereabouts:
+    """The series that holds most of the known items, and others that carry it on, such as a lead story."""
+    places = Places(document.root)
+    titled = {element: entry for entry in reversed(known) if entry.title for element in texts.saying(entry.title)}
+    by_key = {link_key(entry.url): entry for entry in reversed(known) if entry.url}
+    linked = {link.anchor: by_key[link.key] for link in page_links(document, places) if link.key in by_key}
+    # Titles repeat, so where one is in a link, the link says which item it is.
+    titled |= {mark: linked[link] for mark in titled for link in (mark, *mark.iterancestors("a")) if link in linked}
+    series = [*_all_series(document.root, titled, places, by_title=True), *_all_series(document.root, linked, places)]
+    if not series:
+        return Whereabouts([], is_aside=False)
+    best = max(series, key=lambda each: (len(each.guids) * min(each.weight, 1) ** 0.5, each.by_title, each.weight))
+    sightings, found = list(best.sightings), best.guids
+    for other in sorted(series, key=lambda each: (-len(each.guids), not each.by_title)):
+        if other.weight >= min(best.weight, 1) / MAIN and 2 * len(other.guids) >= len(other.sightings):
+            sightings += _beside(sightings, other, found)
+            found = {sighting.entry.guid for sighting in sightings if sighting.entry}
+    return Whereabouts(sightings, best.weight < 1 / MAIN / 2)
+
+
+def _beside(sightings: list[Sighting], other: _Series, found: set[str]) -> list[Sighting]:
+    """What another series adds. An old item that a new one's summary links to is no part of the list."""
+    if other.guids <= found:
+        return []
+    cards = {sighting.card for sighting in sightings}
+    around = {ancestor for card in cards for ancestor in card.iterancestors()}
+    return [
+        Sighting([mark, *(outer for outer in _up_to(mark, card) if outer not in around)][-1], mark, entry)
+        for card, mark, entry in other.sightings
+        if cards.isdisjoint((mark, *mark.iterancestors())) and not (entry and entry.guid in found)
+    ]
+
+
+def _up_to(mark: Element, card: Element) -> list[Element]:
+    line = [mark, *mark.iterancestors()]
+    return line[: line.index(card) + 1]
+
+
+def _all_series(root: Element, marks: _Marks, places: Places, *, by_title: bool = False) -> Iterator[_Series]:
+    def kind(element: Element) -> Hashable:
+        return places.of(element).path, first_class(element), bool(raw_text(element).strip())
+
+    alike: defaultdict[Hashable, list[Element]] = defaultdict(list)
+    for element in root.iter(*{str(mark.tag) for mark in marks}) if marks else ():
+        alike[kind(element)].append(element)
+    for elements in alike.values():
+        firsts = {marks[element].guid: element for element in reversed(elements) if element in marks}
+        if firsts:
+            # An item's second mark, such as the link to its comments, is no new item.
+            unknown = (element for element in elements if element not in marks)
+            members = {*firsts.values(), *filter(_likeness_to(list(firsts.values())), unknown)}
+            ordered = [element for element in elements if element in members]
+            cards = cards_around([(mark, str(number)) for number, mark in enumerate(ordered)])
+            sightings = [Sighting(card, mark, marks.get(mark)) for card, mark in zip(cards, ordered, strict=True)]
+            weights = sorted(places.of(next(card.iterancestors(), card)).weight for card in cards)
+            yield _Series(sightings, weights[len(weights) // 2], by_title)
+
+
+def _likeness_to(marks: list[Element]) -> Callable[[Element], bool]:
+    """A test for what all the marks have in common, at each level from themselves up to the root."""
+    levels = zip(*([mark, *mark.iterancestors()] for mark in marks), strict=True)
+    shared = [
+        (height, aspect, aspect(level[0]))
+        for height, level in enumerate(levels)
+        for aspect in _aspects(level, height)
+        if len(set(map(aspect, level))) == 1
+    ]
+
+    def is_alike(element: Element) -> bool:
+        line = [element, *element.iterancestors()]
+        return all(aspect(line[height]) == value for height, aspect, value in shared)
+
+    return is_alike
+
+
+def _aspects(level: Sequence[Element], height: int) -> list[Callable[[Element], Hashable]]:
+    if len(level) == 1:
+        return [_column, first_class] if height == 1 else [_column]
+    if len(set(level)) == 1:
+        return [_names]
+    is_inside_cards = len({element.getparent() for element in level}) == len(level)
+    return [first_class, _rank] if is_inside_cards else [first_class]
+
+
+def _names(element: Element) -> Hashable:
+    return words_in(element.get("class", "")), id_hook(element)
+
+
+def _rank(element: Element) -> int:
+    earlier = islice(element.itersiblings(str(element.tag), preceding=True), _MAX_SIBLINGS)
+    return sum(first_class(sibling) == first_class(element) for sibling in earlier)
+
+
+def _column(element: Element) -> int:
+    return _rank(element) if element.tag == "td" else 0
