@@ -49,7 +49,7 @@ _UNITS = {
     "y|yrs?|years?": timedelta(days=365),
 }
 _AMOUNT = re.compile(rf"(?<![\w.])(\d{{1,3}} ?|an? |one |a few )(?:{'|'.join(f'({unit})' for unit in _UNITS)})\b")
-TIME_AGO = re.compile(rf"(?:{_AMOUNT.pattern}\.?,? (?:and )?){{1,3}}ago\b")
+TIME_AGO = re.compile(rf"(?:{_AMOUNT.pattern}\.?,? (?:and )?){{1,3}}ago(?![a-z])")
 NAMED_DAY = re.compile(r"\b(?:just now|moments ago|today|yesterday)\b")
 
 CLOCK = re.compile(

@@ -42,6 +42,7 @@ def read(text, *arguments, pattern=None, **options):
         ("March 2026", "2026-03-01"),
         ("Updated 3 hours ago", "2026-03-15T09:00:00"),
         ("1 day and 2 hrs ago", "2026-03-14T10:00:00"),
+        ("5 mins ago5 mins ago", "2026-03-15T11:55:00"),
         ("a week ago", "2026-03-08T12:00:00"),
         ("Yesterday at 9:30", "2026-03-14T09:30:00"),
     ],
