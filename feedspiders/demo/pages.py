@@ -2,6 +2,7 @@
 
 import json
 from email.utils import format_datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from feedspiders.demo.stories import Story, stories
@@ -17,6 +18,7 @@ class Resource(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=4)
 def build_site(base_url: str) -> dict[str, Resource]:
     site = {
         "/style.css": _render("style.css"),
