@@ -1,0 +1,55 @@
+"""`feedspiders feed`: one feed on stdout, with nothing remembered."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from feedspiders.cli import options
+from feedspiders.cli.params import ParamsCommand, params_option
+from feedspiders.config.load import load_config
+from feedspiders.config.model import FeedConfig
+from feedspiders.config.origin import printable
+from feedspiders.jobs import locate
+from feedspiders.output.formats import FORMATS
+from feedspiders.overrides import overridden
+
+
+@click.command("feed", cls=ParamsCommand)
+@click.argument("file")
+@click.argument("name", required=False)
+@params_option
+@options.strategy_option
+@options.max_redirects_option
+@options.max_requests_option
+@options.input_option
+@options.format_option
+@options.site_config_option
+@options.settings_option
+def command(
+    file: str,
+    name: str | None,
+    params: dict[str, str],
+    format_name: str,
+    site_config: tuple[Path, ...],
+    settings: dict[str, str],
+    **changes: Any,
+) -> None:
+    """Print the feed of the config FILE, or of the feed NAME in it."""
+    config = overridden(load_config(locate(file).file, name, params), **changes)
+    print_feed(config, format_name, options.scrapy_settings(settings, site_config))
+
+
+def print_feed(config: FeedConfig, format_name: str, settings: dict[str, Any]) -> None:
+    # Scrapy is imported only once the config is known to be good.
+    from feedspiders import engine
+    from feedspiders.network.context import FeedContext
+    from feedspiders.run.build import build_once
+
+    context = FeedContext(config)
+    build = engine.run(lambda session: build_once(session, context, datetime.now(UTC)), settings)
+    for warning in build.all_warnings:
+        click.echo(f"warning: {printable(warning)}", err=True)
+    assert build.feed
+    click.echo(FORMATS[format_name].render(build.feed), nl=False)

@@ -1,0 +1,47 @@
+"""Options that several commands share, and the Scrapy settings that they stand for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from feedspiders.cli import is_verbose
+from feedspiders.config.model import Strategy
+from feedspiders.output.formats import FORMATS
+
+
+def _as_settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write each one as NAME=VALUE")
+    return {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+settings_option = click.option(
+    "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_as_settings, help="Set a Scrapy setting."
+)
+site_config_option = click.option(
+    "--site-config",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own site rules. Repeatable.",
+)
+strategy_option = click.option("--strategy", type=click.Choice(get_args(Strategy)), help="How pages are fetched.")
+max_redirects_option = click.option("--max-redirects", type=click.IntRange(0), help="For each request.")
+max_requests_option = click.option("--max-requests", type=click.IntRange(1), help="For the whole feed.")
+input_option = click.option(
+    "--input",
+    "input_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Read the page from this file instead of fetching it.",
+)
+format_option = click.option(
+    "--format", "format_name", type=click.Choice(list(FORMATS)), default="rss", show_default=True
+)
+
+
+def scrapy_settings(given: dict[str, str] | None = None, site_config: Iterable[Path] = ()) -> dict[str, Any]:
+    settings: dict[str, Any] = {"LOG_LEVEL": "DEBUG"} if is_verbose() else {}
+    if folders := [str(folder) for folder in site_config]:
+        settings["FEEDSPIDERS_SITE_CONFIG"] = folders
+    return settings | (given or {})

@@ -1,0 +1,44 @@
+"""Cookies stay with their feed and their site, for one run."""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+from feedspiders.network.context import context_of
+from feedspiders.network.origins import origin_of, site_of
+
+
+class CookiesMiddleware:
+    """Scrapy's own drops a configured Cookie header, and downloads a list of public suffixes."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not crawler.settings.getbool("COOKIES_ENABLED"):
+            raise NotConfigured
+        return cls()
+
+    def process_request(self, request: Request) -> None:
+        if (jar := context_of(request).cookies_by_site.get(_site(request))) is None:
+            return
+        configured = _cookies(request.headers.pop("Cookie", []))
+        jar.add_cookie_header(request)
+        if cookies := configured | _cookies(request.headers.getlist("Cookie")):
+            request.headers["Cookie"] = b"; ".join(cookies.values())
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if "Set-Cookie" in response.headers:
+            context_of(request).cookies_by_site[_site(request)].extract_cookies(response, request)
+        return response
+
+
+def _site(request: Request) -> str:
+    return site_of(origin_of(request.url).host)
+
+
+def _cookies(headers: list[bytes]) -> dict[bytes, bytes]:
+    """Each `name=value` by its name."""
+    pairs = (pair.strip() for header in headers for pair in header.split(b";"))
+    return {pair.partition(b"=")[0]: pair for pair in pairs if pair}

@@ -1,0 +1,35 @@
+"""The ways in which a page fails to arrive."""
+
+from feedspiders.errors import FeedspidersError
+
+
+class FetchError(FeedspidersError):
+    """`passing` says that a later try may work. `retry_at` is the Unix time that the site asked us to wait for."""
+
+    def __init__(
+        self, message: str, *, passing: bool = False, status: int | None = None, retry_at: float | None = None
+    ) -> None:
+        super().__init__(message)
+        self.passing = passing
+        self.status = status
+        self.retry_at = retry_at
+
+
+class RefusedError(FetchError):
+    """The address is one that this feed may not reach."""
+
+
+class NotTriedError(FetchError):
+    """The page is not at fault: it was not asked for, or not waited for."""
+
+
+class BudgetSpentError(NotTriedError):
+    """The feed has made its `request.max_requests`."""
+
+
+class DeadlinePassedError(NotTriedError):
+    """The feed has had its `request.total_timeout_seconds`."""
+
+
+class SitePausedError(NotTriedError):
+    """The site has asked for a longer rest than a run waits for."""

@@ -1,0 +1,84 @@
+"""From what Scrapy raises, or a server answers, to a cause that a person can act on."""
+
+import time
+from email.utils import mktime_tz, parsedate_tz
+from http import HTTPStatus
+
+from scrapy import exceptions
+from scrapy.settings import BaseSettings
+
+from feedspiders.errors import PageError
+from feedspiders.markup.document import parse
+from feedspiders.markup.obstacles import challenge
+from feedspiders.markup.page import Page
+from feedspiders.network.errors import FetchError
+from feedspiders.network.politeness import clock_time
+
+_LONGEST_RETRY_AFTER = 24 * 3600
+_LARGEST_CHALLENGE = 512 * 1024
+_PHRASES = {status.value: f" {status.phrase}" for status in HTTPStatus}
+_ADVICE = {
+    401: " Check the credentials in `headers`.",
+    403: " The site may want other `headers`, or `strategy: browserless`.",
+    404: " Check the address.",
+    410: " Check the address.",
+    429: " `request.delay_seconds` and `schedule.every` slow a feed down.",
+}
+
+
+def from_status(status: int, page: Page, settings: BaseSettings) -> FetchError:
+    answer = f"answered {status}{_PHRASES.get(status, '')}"
+    retry_at = _retry_at(page.headers.get("retry-after", "")) if status in (429, 503) else None
+    if status in (403, 429, 503) and (service := _challenge(page)):
+        cause = f"{answer}, with a bot challenge from {service}. `strategy: browserless` may get past it."
+        return FetchError(cause, status=status, retry_at=retry_at)
+    wait = f" It asks us to wait until {clock_time(retry_at)}." if retry_at else ""
+    passing = status in map(int, settings.getlist("RETRY_HTTP_CODES"))
+    return FetchError(f"{answer}.{wait}{_ADVICE.get(status, '')}", passing=passing, status=status, retry_at=retry_at)
+
+
+def from_exception(error: Exception, settings: BaseSettings) -> FetchError:
+    detail = _detail(error)
+    match error:
+        case exceptions.DownloadTimeoutError():
+            return FetchError(f"timed out after {settings.getfloat('DOWNLOAD_TIMEOUT'):g} s.", passing=True)
+        case exceptions.CannotResolveHostError():
+            return FetchError("the host's name is not known to DNS. Check the address.", passing=True)
+        case exceptions.DownloadConnectionRefusedError():
+            return FetchError("the connection was refused. Check the address, and that the site is up.", passing=True)
+        case exceptions.ResponseDataLossError():
+            return FetchError("the connection was cut before the page was complete.", passing=True)
+        case exceptions.DownloadCancelledError() | exceptions.IgnoreRequest() if "size" in detail.lower():
+            limit = settings.getint("DOWNLOAD_MAXSIZE") / 2**20
+            return FetchError(f"the page is larger than the limit of {limit:g} MiB (the setting DOWNLOAD_MAXSIZE).")
+        case exceptions.DownloadFailedError() if "certificate" in detail.lower() or "Verification" in detail:
+            return FetchError("its TLS certificate is not valid for this host. SSL_CERT_FILE names other authorities.")
+        case exceptions.DownloadFailedError() | OSError():
+            return FetchError(f"the connection failed ({detail}).", passing=True)
+    return FetchError(f"could not be fetched ({detail}).")
+
+
+def _detail(error: BaseException) -> str:
+    """Twisted wraps the exception that says something in lists of Failures."""
+    cause = error.__cause__ or error
+    while reasons := getattr(cause, "reasons", None):
+        cause = reasons[0].value
+    return f"{type(cause).__name__}: {str(cause)[:300].rstrip('. ')}"
+
+
+def _retry_at(retry_after: str) -> float | None:
+    """RFC 9110, section 10.2.3: seconds, or a date."""
+    now, written = time.time(), retry_after.strip()
+    try:
+        date = parsedate_tz(written)
+        wait = mktime_tz(date) - now if date else float(written)
+    except (ValueError, OverflowError):
+        return None
+    return now + min(wait, _LONGEST_RETRY_AFTER) if wait > 0 else None
+
+
+def _challenge(page: Page) -> str | None:
+    try:
+        return challenge(parse(page)) if len(page.body) <= _LARGEST_CHALLENGE else None
+    except PageError:
+        return None

@@ -1,0 +1,48 @@
+"""Who is on the other end of a URL."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlsplit
+
+from feedspiders.markup.urls import normalise
+from feedspiders.network.addresses import literal
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+_DEFAULT_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    def includes(self, other: "Origin") -> bool:
+        """Whether `other` is this origin, or its https or www form."""
+        is_upgrade = (self.scheme, self.port, other.scheme, other.port) == ("http", 80, "https", 443)
+        same_door = is_upgrade or (self.scheme, self.port) == (other.scheme, other.port)
+        return same_door and self.host.removeprefix("www.") == other.host.removeprefix("www.")
+
+
+def origin_of(url: str) -> Origin:
+    """Raises ValueError for a malformed host or port."""
+    parts = urlsplit(url if url.isascii() else normalise(url))
+    return Origin(parts.scheme, (parts.hostname or "").rstrip("."), parts.port or _DEFAULT_PORTS.get(parts.scheme, 0))
+
+
+@lru_cache(maxsize=4096)
+def site_of(host: str) -> str:
+    """The registered domain, so that a site's subdomains count together."""
+    if host.count(".") < 2 or literal(host):
+        return host
+    parts = _public_suffixes()(host)
+    return parts.top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
+
+
+@cache
+def _public_suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
+    # Its bundled list: by default it downloads one.
+    return TLDExtract(cache_dir=None, suffix_list_urls=())

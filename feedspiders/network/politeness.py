@@ -1,0 +1,94 @@
+"""Taking turns: at a site, across all the feeds of a run, and in the run as a whole."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from feedspiders.network.context import context_of
+from feedspiders.network.errors import SitePausedError
+from feedspiders.network.origins import origin_of, site_of
+
+
+@dataclass(slots=True)
+class _Site:
+    slots: asyncio.Semaphore
+    paused_until: float = 0
+    strikes: int = 0
+    last_start: float = 0
+    last_delay: float = 0
+
+
+class Politeness:
+    """A Scrapy extension. Every download handler takes its `turn`, so a pause stops even requests that are queued."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        per_site = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        self._sites: defaultdict[str, _Site] = defaultdict(lambda: _Site(asyncio.Semaphore(per_site)))
+        self._slots = asyncio.Semaphore(settings.getint("CONCURRENT_REQUESTS") or 2**31)
+        self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._first_pause = 4 * settings.getfloat("FEEDSPIDERS_RETRY_DELAY")
+        self._longest_wait = settings.getfloat("FEEDSPIDERS_LONGEST_WAIT")
+        self.on_pause: Callable[[str, float], None] = lambda site, until: None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.settings)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        politeness = crawler.get_extension(cls)
+        assert politeness, "settings.py enables it"
+        return politeness
+
+    @asynccontextmanager
+    async def turn(self, request: Request) -> AsyncIterator[None]:
+        """Waits until `request` may be sent, then runs its feed's clock and sets its `download_timeout`."""
+        feed, name = context_of(request), site_of(origin_of(request.url).host)
+        site, delay = self._sites[name], feed.config.request.delay_seconds or 0
+        async with site.slots:
+            while True:
+                # A site waits out its pause holding nothing that other sites need.
+                if wait := self._wait(name, delay):
+                    await asyncio.sleep(wait)
+                async with self._slots:
+                    if self._wait(name, delay):
+                        continue
+                    site.last_start, site.last_delay = time.time(), delay
+                    with feed.deadline.running() as remaining:
+                        request.meta["download_timeout"] = min(self._timeout, remaining)
+                        yield
+                    return
+
+    def restore(self, pauses: dict[str, float]) -> None:
+        for name, until in pauses.items():
+            self._sites[name].paused_until = until
+
+    def note_answer(self, url: str, status: int, retry_at: float | None) -> None:
+        """A 429 pauses the site until `retry_at`, or else for twice as long as the 429 before it."""
+        name = site_of(origin_of(url).host)
+        site = self._sites[name]
+        site.strikes = site.strikes + 1 if status == 429 else 0
+        if site.strikes:
+            until = retry_at or time.time() + self._first_pause * 2 ** min(site.strikes - 1, 10)
+            site.paused_until = max(site.paused_until, until)
+            self.on_pause(name, site.paused_until)
+
+    def _wait(self, name: str, delay: float) -> float:
+        site, now = self._sites[name], time.time()
+        if site.paused_until - now > self._longest_wait:
+            message = f"not fetched: {name} asked us to wait until {clock_time(site.paused_until)}."
+            raise SitePausedError(message, retry_at=site.paused_until)
+        return max(0, site.paused_until - now, site.last_start + max(delay, site.last_delay) - now)
+
+
+def clock_time(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M} UTC"

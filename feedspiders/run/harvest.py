@@ -1,0 +1,99 @@
+"""A feed's whole listing: every page of it, by the strategy that its config names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from feedspiders.errors import FeedspidersError, PageError
+from feedspiders.listing.read import first_url
+from feedspiders.markup.urls import normalise
+from feedspiders.network.context import FeedContext
+from feedspiders.network.errors import FetchError
+from feedspiders.network.secrets import by_name
+from feedspiders.run.pages import PageReader, Reading, starts_in_browser
+from feedspiders.session import Session
+from feedspiders.state.records import PageMemo
+
+_MOST_ITEMS = 50_000
+
+
+@dataclass(slots=True)
+class Harvest:
+    """`warnings` are about this fetch. Those about the pages' content are in their listings."""
+
+    readings: list[Reading]
+    memos: Mapping[str, PageMemo]
+    used_browser: bool
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def changed(self) -> bool:
+        return any(reading.listing for reading in self.readings)
+
+
+async def harvest(
+    session: Session,
+    feed: FeedContext,
+    now: datetime,
+    *,
+    memos: Mapping[str, PageMemo] | None = None,
+    with_links: bool = False,
+    needs_browser: bool = False,
+) -> Harvest:
+    """Raises FetchError or PageError if the first page fails. `needs_browser` is what `strategy: auto` has learnt."""
+    is_auto = feed.config.strategy == "auto"
+    browser = starts_in_browser(feed.config) or (is_auto and needs_browser)
+    reader = PageReader(session=session, feed=feed, now=now, memos=memos or {}, with_links=with_links, browser=browser)
+    try:
+        return await _read_all(reader)
+    except (PageError, FetchError) as error:
+        browser_may_help = isinstance(error, PageError) or (error.status in (403, 503) and not error.retry_at)
+        if not is_auto or browser or not browser_may_help or feed.budget.is_spent:
+            raise
+        try:
+            return await _read_all(replace(reader, browser=True, memos={}))
+        except (PageError, FetchError) as in_browser:
+            raise PageError(f"{error} A browser did no better: {in_browser}") from in_browser
+
+
+async def _read_all(reader: PageReader) -> Harvest:
+    first = await reader.read(first_url(reader.feed.config), 1)
+    if first.listing and first.listing.failure:
+        # The items come from elsewhere, so that the page is unchanged would say nothing about them.
+        return Harvest([await _follow_up(reader, first)], {}, reader.browser)
+    readings, warnings = [first], []
+    if first.moved:
+        where = reader.feed.config.where("channel", "url")
+        warnings.append(f"{where}: the page has moved for good to {first.memo.final_url}; update `channel.url`.")
+    if reader.feed.config.strategy != "local_file":
+        try:
+            await _read_later_pages(reader, readings)
+        except (PageError, FetchError) as error:
+            warnings.append(f"paging stopped at page {len(readings) + 1}: {error}")
+    return Harvest(readings, {reading.url: reading.memo for reading in readings}, reader.browser, warnings)
+
+
+async def _read_later_pages(reader: PageReader, readings: list[Reading]) -> None:
+    visited: set[str] = set()
+    items = 0
+    while (last := readings[-1]).memo.next_url:
+        visited |= {normalise(last.url), normalise(last.memo.final_url)}
+        url = by_name(last.memo.next_url)
+        if normalise(url) in visited:
+            return
+        if (items := items + len(last.listing.entries if last.listing else ())) > _MOST_ITEMS:
+            raise PageError(f"the listing has more than the limit of {_MOST_ITEMS:,} items.")
+        readings.append(await reader.read(url, len(readings) + 1))
+
+
+async def _follow_up(reader: PageReader, first: Reading) -> Reading:
+    assert first.listing
+    assert first.listing.failure
+    for url in first.listing.follow_ups if reader.feed.config.strategy != "local_file" else ():
+        try:
+            found = (await reader.read(url, 1, is_follow_up=True)).listing
+        except FeedspidersError:
+            continue
+        if found and found.entries:
+            return replace(first, listing=replace(found, channel=first.listing.channel))
+    raise first.listing.failure

@@ -1,0 +1,100 @@
+"""One page of a listing: fetched, and read unless it is as it was."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from mimetypes import guess_type
+
+from feedspiders.config.model import FeedConfig
+from feedspiders.errors import ConfigError, PageError
+from feedspiders.listing.accepted import read_accepted
+from feedspiders.listing.read import Listing
+from feedspiders.markup.page import Page
+from feedspiders.markup.urls import normalise
+from feedspiders.network.context import FeedContext
+from feedspiders.network.fetch import Download
+from feedspiders.session import Session
+from feedspiders.state.records import PageMemo
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`listing` is None for a page that has not changed."""
+
+    url: str
+    memo: PageMemo
+    listing: Listing | None
+    moved: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageReader:
+    session: Session
+    feed: FeedContext
+    now: datetime
+    memos: Mapping[str, PageMemo]
+    with_links: bool
+    browser: bool
+
+    async def read(self, url: str, page_number: int, *, is_follow_up: bool = False) -> Reading:
+        known = self.memos.get(url)
+        meta = {"headers_for": partial(self._validators, known)} if known and not self.browser else {}
+        download = await fetch_listing(
+            self.session, self.feed, url, browser=self.browser and not is_follow_up, meta=meta
+        )
+        page = download.page
+        if download.not_modified:
+            if not known:
+                raise PageError(f"{url}: answered 304 Not Modified. Remove the If-... headers from the config.")
+            return Reading(url, known, None, download.moved)
+
+        memo = PageMemo(
+            final_url=page.url,
+            digest=hashlib.sha256(page.body).hexdigest()[:32],
+            etag=page.headers.get("etag"),
+            last_modified=page.headers.get("last-modified"),
+        )
+        if known and (known.final_url, known.digest) == (memo.final_url, memo.digest):
+            return Reading(url, replace(memo, next_url=known.next_url), None, download.moved)
+        options = {"page_number": page_number, "with_links": self.with_links, "is_follow_up": is_follow_up}
+        read = partial(read_accepted, self.feed.config, page, self.now, **options)
+        listing = await self.session.compute(self.feed, read, page.url)
+        return Reading(url, replace(memo, next_url=listing.next_url), listing, download.moved)
+
+    def _validators(self, memo: PageMemo, hop: str) -> dict[str, str]:
+        """They describe the page at the end of the redirects, and no other."""
+        if normalise(hop) != normalise(self.feed.reveal(memo.final_url)):
+            return {}
+        headers = {"If-None-Match": memo.etag, "If-Modified-Since": memo.last_modified}
+        return {name: value for name, value in headers.items() if value}
+
+
+def starts_in_browser(config: FeedConfig) -> bool:
+    return config.strategy in ("browserless", "botasaurus")
+
+
+async def fetch_listing(
+    session: Session, feed: FeedContext, url: str, *, browser: bool, meta: Mapping[str, object] | None = None
+) -> Download:
+    """A page of the feed's listing, from the network or from the local file that stands in for it."""
+    config = feed.config
+    if config.strategy == "local_file":
+        download = Download(_local_page(config, url, session.crawler.settings.getint("DOWNLOAD_MAXSIZE")))
+    else:
+        download = await session.fetch(feed, url, browser=browser, meta=meta)
+    if config.channel.encoding and not browser:
+        return replace(download, page=replace(download.page, encoding=config.channel.encoding))
+    return download
+
+
+def _local_page(config: FeedConfig, url: str, limit: int) -> Page:
+    if (path := config.request.local_file_path) is None:
+        raise ConfigError(f"{config.where('strategy')}: `strategy: local_file` needs `request.local_file_path`")
+    with path.open("rb") as stream:
+        body = stream.read(limit + 1 if limit else -1)
+    if 0 < limit < len(body):
+        raise PageError(f"{path} is larger than the limit of {limit / 2**20:g} MiB (the setting DOWNLOAD_MAXSIZE).")
+    media_type = guess_type(path)[0]
+    return Page(url, body, {"content-type": media_type} if media_type else {})

@@ -1,0 +1,38 @@
+"""Splitting a run over machines by site, so that a site's limits and its feeds' state stay on one."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from feedspiders.errors import ConfigError
+from feedspiders.jobs import Job
+from feedspiders.network.origins import origin_of, site_of
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    number: int
+    count: int
+
+    @classmethod
+    def read(cls, written: str) -> Self:
+        """Shards may be counted from 0 or from 1: 0/3 is 3/3."""
+        match = re.fullmatch(r"([0-9]+)/([1-9][0-9]*)", written.strip())
+        if not match or int(match[1]) > int(match[2]):
+            raise ValueError(f"{written!r} is not of the form I/N, with I from 1 to N")
+        return cls(int(match[1]) or int(match[2]), int(match[2]))
+
+    def has(self, job: Job) -> bool:
+        digest = hashlib.sha256(site_of_job(job).encode()).digest()
+        return int.from_bytes(digest) % self.count == self.number - 1
+
+
+def site_of_job(job: Job) -> str:
+    """A feed without a readable address counts as a site of its own."""
+    if isinstance(job.config, ConfigError):
+        return job.name
+    try:
+        return site_of(origin_of(job.config.channel.url).host)
+    except ValueError:
+        return job.name

@@ -1,0 +1,68 @@
+"""What the feeds of one run share: the engine, the workers and the state."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from scrapy.crawler import Crawler
+
+from feedspiders.errors import ConfigError
+from feedspiders.network.context import FeedContext
+from feedspiders.network.fetch import Download, Fetcher
+from feedspiders.network.guard import Guard
+from feedspiders.network.politeness import Politeness
+from feedspiders.state.database import StateError
+from feedspiders.state.store import Store
+from feedspiders.workers.pool import Workers, usable_cores
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    crawler: Crawler
+    store: Store
+    workers: Workers
+    fetcher: Fetcher
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, crawler: Crawler, state: Path | None) -> AsyncIterator[Self]:
+        """With no `state`, nothing is remembered after the session."""
+        Guard(crawler.settings).check_setting()
+        workers = Workers(_jobs(str(crawler.settings.get("FEEDSPIDERS_JOBS") or usable_cores())))
+        async with AsyncExitStack() as stack:
+            store = Store(state)
+            stack.callback(store.close)
+            stack.push_async_callback(workers.close)
+            _remember_pauses(Politeness.of(crawler), store)
+            yield cls(crawler, store, workers, Fetcher(crawler))
+
+    async def fetch(
+        self, feed: FeedContext, url: str, *, browser: bool = False, meta: Mapping[str, Any] | None = None
+    ) -> Download:
+        """Raises FetchError."""
+        handler = {"download_handler": "browserless"} if browser else {}
+        return await self.fetcher.fetch(feed, url, {**handler, **(meta or {})})
+
+    async def compute(self, feed: FeedContext, call: Callable[[], T], subject: str) -> T:
+        """Runs a picklable `call` off the engine's thread, on the feed's clock. `subject` names its input in errors."""
+        return await self.workers.run(call, subject, feed.deadline.running())
+
+
+def _jobs(written: str) -> int:
+    if not written.isdecimal() or not int(written):
+        raise ConfigError(f"FEEDSPIDERS_JOBS must be a positive number, not {written!r}")
+    return int(written)
+
+
+def _remember_pauses(politeness: Politeness, store: Store) -> None:
+    def remember(site: str, until: float) -> None:
+        # The feed that got the 429 is about to meet, and report, the same fault.
+        with suppress(StateError):
+            store.pause(site, until)
+
+    politeness.restore(store.pauses())
+    politeness.on_pause = remember

@@ -1,0 +1,50 @@
+"""Spider arguments, which `-a` and Scrapyd give as text, and the command line as values."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from feedspiders.config.origin import printable, suggest
+from feedspiders.errors import ConfigError
+from feedspiders.run.destination import Destination
+from feedspiders.state.store import default_path
+
+
+def _listed(value: Any) -> Any:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
+Listed = BeforeValidator(_listed)
+
+
+class Arguments(BaseModel):
+    """Those of both spiders."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    out: Path = Path("feeds")
+    state: Path | None = None
+    format: Annotated[tuple[str, ...], Listed] = ("rss",)
+    base_url: str | None = None
+
+    @classmethod
+    def read(cls, given: dict[str, Any]) -> Self:
+        # Scrapyd adds `_job` and `_version`.
+        for name in given.keys() - cls.model_fields.keys():
+            if not name.startswith("_"):
+                raise ConfigError(printable(f"unknown argument `{name}`; {suggest(name, cls.model_fields)}"))
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise ConfigError(printable(f"argument `{fault['loc'][0]}`: {cause[:1].lower()}{cause[1:]}")) from None
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(self.out.expanduser().absolute(), tuple(dict.fromkeys(self.format)), self.base_url)
+
+    @property
+    def state_path(self) -> Path:
+        return self.state.expanduser() if self.state else default_path(self.destination.folder)

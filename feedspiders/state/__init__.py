@@ -1,0 +1,1 @@
+"""What runs remember, in one SQLite file."""
