@@ -13,7 +13,7 @@ from feedspiders.config.model import FeedConfig
 from feedspiders.config.origin import Origin, printable, suggest
 from feedspiders.config.parameters import with_parameters
 from feedspiders.config.section import KeyFault
-from feedspiders.config.yaml_tree import MAX_BYTES, read_yaml
+from feedspiders.config.yaml_tree import MAX_BYTES, MAX_EXPANDED_CHARACTERS, read_yaml
 from feedspiders.errors import ConfigError
 
 
@@ -51,8 +51,7 @@ class ConfigFile:
             raise ConfigError(self.origin.describe(("feeds",), f"no feed is named `{name}`; {suggest(name, feeds)}"))
         if not isinstance(feeds[name], dict):
             raise ConfigError(self.origin.describe(("feeds", name), "must be a mapping with `channel` in it"))
-        shared = {key: value for key, value in self.data.items() if key != "feeds"}
-        return _merged(shared, feeds[name]), replace(self.origin, feed=("feeds", name))
+        return _merged(_shared_keys(self.data), feeds[name]), replace(self.origin, feed=("feeds", name))
 
 
 def load_config(path: Traversable, name: str | None = None, params: Mapping[str, str] | None = None) -> FeedConfig:
@@ -71,7 +70,7 @@ def read_config_file(path: Traversable) -> ConfigFile:
         found = "is empty" if tree.data is None else "is not a config"
         raise ConfigError(f"{file}:1: {found}; a config is a YAML mapping with `channel` and `selectors`")
     if "feeds" in tree.data:
-        _check_feeds(tree.data["feeds"], tree.origin)
+        _check_feeds(tree.data, tree.origin)
     return ConfigFile(tree.data, tree.origin, tree.warnings, path.parent if isinstance(path, Path) else None)
 
 
@@ -79,12 +78,20 @@ def config_from_mapping(data: Mapping[str, Any]) -> FeedConfig:
     return ConfigFile(dict(data)).feed()
 
 
-def _check_feeds(feeds: Any, origin: Origin) -> None:
+def _check_feeds(data: dict[str, Any], origin: Origin) -> None:
+    feeds = data["feeds"]
     if not feeds or not isinstance(feeds, dict):
         raise ConfigError(origin.describe(("feeds",), "must be a mapping of names to feeds"))
+    if len(feeds) * len(str(_shared_keys(data))) > MAX_EXPANDED_CHARACTERS:
+        cause = f"with the keys that they share, these come to more than {MAX_EXPANDED_CHARACTERS >> 20} MiB"
+        raise ConfigError(origin.describe(("feeds",), f"{cause}; split the file"))
     for name in feeds:
         if "\\" in name or not name.isprintable() or {"", ".", ".."} & set(name.split("/")):
             raise ConfigError(origin.describe(("feeds", name), "a feed's name must be usable as a file's name"))
+
+
+def _shared_keys(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key != "feeds"}
 
 
 def _merged(shared: Any, own: Any) -> Any:

@@ -18,6 +18,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
 _SECRET = re.compile(r"\$\{FEEDSPIDERS_SECRET_\w+\}")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+_QUOTED = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
+_TYPESET = re.compile("[\xa0‘’“”„]")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(\s*;[ -~]*)?", re.ASCII)
 _DURATION_PART = r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?![a-z]) ?"
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
@@ -85,6 +87,9 @@ def _media_type(name: str) -> str:
 
 def _selector(selector: str) -> str:
     compile_selector(selector := selector.strip())
+    # CSS takes these for letters of a name, so the selector would be valid and match nothing.
+    if _TYPESET.search(_QUOTED.sub("", selector)):
+        raise ValueError("has a no-break space or a curly quote; type a plain one in its place")
     return selector
 
 

@@ -19,10 +19,12 @@ MAX_EXPANDED_CHARACTERS = 8 * MAX_BYTES
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _MERGE_KEY = "<<"
+_NO_BREAK_SPACE = "a no-break space, as text copied from a web page often does; type a plain space in its place"
 _HINTS = {
-    "cannot start any token": "indent with spaces, and quote a value that starts with % or @",
+    "cannot start any token": "indent with spaces, and quote a value that starts with %, @ or `",
     "mapping values are not allowed": "check the indentation, and quote a value that holds `: `",
     "unknown escape character": "write regular expressions in single quotes",
+    "nesting depth": f"a config may not be nested more than {MAX_DEPTH} levels deep",
 }
 
 
@@ -41,9 +43,11 @@ def read_yaml(source: bytes, file: str) -> YamlTree:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = next((hint for sign, hint in _HINTS.items() if sign in str(error.problem)), "check indents and quotes")
+        if (position := source.find("\xa0".encode())) >= 0:
+            hint += f"; line {_line_at(source, position)} has {_NO_BREAK_SPACE}"
         raise ConfigError(printable(f"{file}:{line}: not valid YAML: {error.problem}; {hint}")) from None
     except yaml.reader.ReaderError as error:
-        line = source.count(b"\n", 0, error.position) + 1
+        line = _line_at(source, error.position)
         raise ConfigError(f"{file}:{line}: not UTF-8 text: {error.reason}; save the file as UTF-8") from None
 
 
@@ -111,6 +115,8 @@ class _Reader:
             child = (*path, key.value)
             self.lines[child] = _line(key)
             self.characters += len(key.value)
+            if "\xa0" in key.value:
+                raise self.error(child, f"has {_NO_BREAK_SPACE}")
             if key.value in values:
                 self.warnings.append(self.origin.describe(child, "is given twice; the last one counts"))
             values[key.value] = self.value(next(self.events), child)
@@ -143,6 +149,10 @@ class _Reader:
 
     def error(self, path: KeyPath, cause: str) -> ConfigError:
         return ConfigError(self.origin.describe(path, cause))
+
+
+def _line_at(source: bytes, position: int) -> int:
+    return source.count(b"\n", 0, position) + 1
 
 
 def _line(event: Any) -> int:
