@@ -1,46 +1,43 @@
-"""Learns the weights of words and names by logistic regression."""
+"""Learns the weights of words and names."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from feedspiders.article.auto.arrays import Array
 from feedspiders.article.auto.lexicon import Lexicon
 from feedspiders.article.auto.tags import Kind
-from feedspiders.article.auto.words import SLOTS, Words
+from feedspiders.article.auto.words import SLOTS, Words, slots_of
 from training.examples import Example
+from training.priors import Prior, Priors
+from training.regression import Regression
+from training.terms import spell_terms
 
 # A term must be common to many sites, so that the model learns none of them by heart.
 _LEAST_SITES_FOR_A_NAME = 5
 _LEAST_SITES_FOR_A_WORD = 12
-_LEAST_NAME_WEIGHT = 0.1
-_MOST_WORDS = 4000
+_LEAST_NAME_WEIGHT = 0.12
+_MOST_WORDS = 3000
 _LONGEST_WORDING = 60
 
 
-def learn_lexicon(examples: Sequence[Example]) -> Lexicon:
+def learn_lexicon(examples: Sequence[Example], priors: Priors) -> Lexicon:
     originals = [example for example in examples if not example.is_shortened]
-    return Lexicon(_learn_words(originals), _learn_names(originals))
+    return Lexicon(_learn_words(originals, priors.words), _learn_names(originals, priors.names))
 
 
-def _learn_names(examples: Sequence[Example]) -> dict[str, tuple[float, float]]:
+def _learn_names(examples: Sequence[Example], priors: list[Prior]) -> dict[str, list[float]]:
     tables = [_name_rows(example) for example in examples]
     slots = _common_slots(examples, tables, _LEAST_SITES_FOR_A_NAME)
-    table = sparse.vstack(tables, "csr")[:, slots]
-    table = sparse.hstack([table, np.ones((table.shape[0], 1))], "csr")
-    in_page, in_article = (
-        _regress(table, *np.hstack([_name_targets(example, inner) for example in examples]), penalty=2)[:-1].round(2)
-        for inner in (False, True)
-    )
-    strong = np.maximum(np.abs(in_page), np.abs(in_article)) >= _LEAST_NAME_WEIGHT
-    spellings = _spellings([example.survey.name_words for example in examples], slots[strong])
-    weights = zip(in_page[strong].tolist(), in_article[strong].tolist(), strict=True)
-    return dict(sorted(zip(spellings, weights, strict=True)))
+    terms = sparse.vstack(tables, "csr")
+    regression = Regression(terms, np.ones((terms.shape[0], 1)), priors, penalty=2)
+    targets = (np.hstack([_name_targets(example, inner) for example in examples]) for inner in (False, True))
+    weights = np.column_stack([regression.fit(slots, *each) for each in targets])
+    is_strong = np.abs(weights).max(axis=1) >= _LEAST_NAME_WEIGHT
+    spellings = _spellings((example.survey.name_words for example in examples), slots, priors)
+    return {term: weights[slot].tolist() for term, slot in spellings if is_strong[slot]}
 
 
 def _name_rows(example: Example) -> sparse.csr_array:
@@ -72,18 +69,15 @@ def _name_targets(example: Example, inner: bool) -> Array:
     return np.array([share, (count > 0) * np.clip(np.sqrt(cost * 20), 0.2, 2)])
 
 
-def _learn_words(examples: Sequence[Example]) -> dict[str, float]:
-    tables, shapes, labels, weights = zip(*map(_word_rows, examples), strict=True)
+def _learn_words(examples: Sequence[Example], priors: list[Prior]) -> dict[str, float]:
+    tables, shapes, labels, costs = zip(*map(_word_rows, examples), strict=True)
     slots = _common_slots(examples, tables, _LEAST_SITES_FOR_A_WORD)
-    terms, shape = sparse.vstack(tables, "csr")[:, slots], np.vstack(shapes)
-    targets = np.concatenate(labels), np.concatenate(weights)
-
-    def fit(columns: Array) -> Array:
-        return _regress(sparse.hstack([terms[:, columns], shape], "csr"), *targets, penalty=1)[: len(columns)]
-
-    strongest = np.abs(fit(np.arange(len(slots)))).argsort()[-_MOST_WORDS:]
-    spellings = _spellings([example.survey.words for example in examples], slots[strongest])
-    return dict(sorted(zip(spellings, fit(strongest).round(2).tolist(), strict=True)))
+    regression = Regression(sparse.vstack(tables, "csr"), np.vstack(shapes), priors, penalty=1)
+    targets = np.concatenate(labels), np.concatenate(costs)
+    strongest = slots[np.abs(regression.fit(slots, *targets)[slots]).argsort(kind="stable")[-_MOST_WORDS:]]
+    weights = regression.fit(strongest, *targets)
+    spellings = _spellings((example.survey.words for example in examples), strongest, priors)
+    return {term: float(weights[slot]) for term, slot in spellings}
 
 
 def _word_rows(example: Example) -> tuple[sparse.csr_array, Array, Array, Array]:
@@ -106,25 +100,11 @@ def _word_rows(example: Example) -> tuple[sparse.csr_array, Array, Array, Array]
     return table[used], shape[used], example.labels[used], np.minimum(np.sqrt(example.weights[used] * 30), 2)
 
 
-def _spellings(texts: Sequence[Words], slots: Array) -> list[str]:
-    """The commonest term in each slot, as pages spell it."""
+def _spellings(texts: Iterable[Words], slots: Array, priors: list[Prior]) -> list[tuple[str, int]]:
+    """The priors' terms and the commonest term in each of `slots`, in alphabetical order, each with its slot."""
     wanted = np.zeros(SLOTS, bool)
     wanted[slots] = True
-    seen: Counter[tuple[int, str]] = Counter()
-    for words in texts:
-        for span, term_slots in ((1, words.slots), (2, words.pair_slots)):
-            found, firsts = np.unique(term_slots, return_index=True)
-            for slot, first in zip(found[wanted[found]].tolist(), firsts[wanted[found]].tolist(), strict=True):
-                places = ((words.offsets[index], words.lengths[index]) for index in range(first, first + span))
-                seen[slot, " ".join(words.text[start : start + length] for start, length in places)] += 1
-    commonest = {slot: term for (slot, term), _ in reversed(seen.most_common())}
-    return [re.sub(r"\d", "0", commonest[slot].replace("İ", "i").lower()) for slot in slots.tolist()]
-
-
-def _regress(table: sparse.csr_array, targets: Array, weights: Array, penalty: float) -> Array:
-    def loss(coefficients: Array) -> tuple[float, Array]:
-        scores = table @ coefficients
-        value = weights @ (np.logaddexp(0, scores) - targets * scores) + penalty * coefficients @ coefficients / 2
-        return value, table.T @ (weights * (expit(scores) - targets)) + penalty * coefficients
-
-    return minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
+    seen = Counter(spelling for words in texts for spelling in spell_terms(words, wanted).items())
+    known = [term for prior in priors for term in prior]
+    terms = dict(zip(slots_of(known).tolist(), known, strict=True)) | dict(key for key, _ in seen.most_common()[::-1])
+    return sorted((term, slot) for slot, term in terms.items())

@@ -1,4 +1,4 @@
-"""Trains the model on a folder of labelled pages: `python -m training.train FOLDER MODEL.json`."""
+"""Trains the model on a folder of labelled pages: `python -m training.train FOLDER RULES MODEL.json`."""
 
 import json
 from collections.abc import Sequence
@@ -6,26 +6,27 @@ from pathlib import Path
 
 import click
 
-from feedspiders.article.auto.context import describe_context
 from feedspiders.article.auto.features import describe
+from feedspiders.article.auto.features.context import describe_context
 from feedspiders.article.auto.model import Model
 from training.corpus import deal_sites, read_corpus
 from training.examples import Example, examples_of
 from training.forest import Rows, grow_forest
 from training.lexicon import learn_lexicon
+from training.priors import Priors, read_priors
 
 _FOLDS = 4
 _ALONE = {"trees": 60, "learning_rate": 0.2}
 _IN_CONTEXT = {"trees": 120, "learning_rate": 0.08}
 
 
-def train(examples: Sequence[Example]) -> Model:
+def train(examples: Sequence[Example], priors: Priors) -> Model:
     """Each stage learns from what the stage before says about sites that it has not seen, as it will be in use."""
     fold_of = deal_sites((example.site for example in examples), _FOLDS)
     folds = [fold_of[example.site] for example in examples]
     others = [[index for index, fold in enumerate(folds) if fold != held_out] for held_out in range(_FOLDS)]
 
-    lexicons = [learn_lexicon([examples[index] for index in seen]) for seen in others]
+    lexicons = [learn_lexicon([examples[index] for index in seen], priors) for seen in others]
     alone = [
         Rows(describe(example.survey, lexicons[fold]), example.labels, example.weights)
         for example, fold in zip(examples, folds, strict=True)
@@ -35,7 +36,7 @@ def train(examples: Sequence[Example]) -> Model:
         rows._replace(features=rows.features | describe_context(example.survey, forests[fold].chances(rows.features)))
         for example, rows, fold in zip(examples, alone, folds, strict=True)
     ]
-    return Model(learn_lexicon(examples), grow_forest(alone, **_ALONE), grow_forest(in_context, **_IN_CONTEXT))
+    return Model(learn_lexicon(examples, priors), grow_forest(alone, **_ALONE), grow_forest(in_context, **_IN_CONTEXT))
 
 
 def model_json(model: Model) -> str:
@@ -54,12 +55,13 @@ def model_json(model: Model) -> str:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-@click.command(help="Train on the labelled pages in FOLDER, and write the model to OUTPUT.")
+@click.command(help="Train on the labelled pages in FOLDER and the site rules in RULES, and write the model to OUTPUT.")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("rules", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
-def main(folder: Path, output: Path) -> None:
+def main(folder: Path, rules: Path, output: Path) -> None:
     examples = [example for page in read_corpus(folder) for example in examples_of(page)]
-    output.write_text(model_json(train(examples)), encoding="utf-8")
+    output.write_text(model_json(train(examples, read_priors(rules))), encoding="utf-8")
 
 
 if __name__ == "__main__":

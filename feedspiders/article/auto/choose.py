@@ -32,7 +32,7 @@ def choose_blocks(survey: Survey, chance: Array) -> Array:
 def _is_ruled_out(survey: Survey, chance: Array) -> Array:
     """The title, which the feed's item already has, and stray hidden paragraphs."""
     ruled_out: Array = survey.concealed[survey.boxes] & survey.is_within(Kind.PARAGRAPH)
-    if (headline := survey.headline) is not None and survey.title_match[headline]:
+    if (headline := survey.headline) is not None and survey.matches.title[headline]:
         ruled_out[headline] = True
     return ruled_out
 

@@ -42,7 +42,8 @@ class Forest:
         table = np.array([features[name] for name in self._names], np.float32)
         starts = range(0, table.shape[1], _ROWS_AT_ONCE)
         scores = np.concatenate([self._scores(table[:, start : start + _ROWS_AT_ONCE]) for start in starts])
-        return 1 / (1 + np.exp(-scores))
+        chances: Array = 1 / (1 + np.exp(-scores))
+        return chances
 
     def _scores(self, table: Array) -> Array:
         ruled_out = np.zeros((len(self.trees), table.shape[1]), np.uint16)

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 from feedspiders.article.auto.arrays import Array
-from feedspiders.article.auto.context import describe_context
 from feedspiders.article.auto.features import describe
+from feedspiders.article.auto.features.context import describe_context
 from feedspiders.article.auto.forest import Forest
 from feedspiders.article.auto.lexicon import Lexicon
 from feedspiders.article.auto.survey import Survey

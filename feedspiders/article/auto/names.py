@@ -9,8 +9,8 @@ _NAMING = frozenset(("class", "id", "role", "itemprop", "rel", "data-testid", "d
 _LONGEST_NAME = 200
 _CONCEALED = " concealed"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-# Blog engines copy a post's topics into its classes.
-_TOPIC = re.compile(r" (?:tag|category|topic)-\S*")
+# Blog engines copy a post's topics into its classes, and utility classes may quote a selector: `[&_figcaption]:mt-2`.
+_MISLEADING = re.compile(r" (?:tag-|category-|topic-|\[|prose-|has-)\S*")
 _HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _DIGITS_TO_SPACES = str.maketrans("0123456789", " " * 10)
 
@@ -34,5 +34,5 @@ def is_concealed(name: str) -> bool:
 
 def words_in(names: list[str]) -> Words:
     """`post-shareBar2` has the words `post`, `share` and `bar`."""
-    text = _TOPIC.sub("", " \0".join(names)).translate(_DIGITS_TO_SPACES)
+    text = _MISLEADING.sub("", " \0".join(names)).translate(_DIGITS_TO_SPACES)
     return Words(_HUMP.sub(lambda capital: " " + capital[0], text).split("\0"))

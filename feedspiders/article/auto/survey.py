@@ -1,27 +1,24 @@
 """Everything measured on a page before any learnt weight is applied."""
 
-import re
-from itertools import islice
-
 import numpy as np
 
 from feedspiders.article.auto.arrays import Array
 from feedspiders.article.auto.clutter import remove_clutter
+from feedspiders.article.auto.hints import Hints, read_hints
+from feedspiders.article.auto.links import link_reach, own_host
 from feedspiders.article.auto.names import is_concealed, name_of, words_in
 from feedspiders.article.auto.outline import Outline
 from feedspiders.article.auto.tags import Kind
 from feedspiders.article.auto.words import SLOTS, Mark, Words
 from feedspiders.markup.tree import Element
 
-_DESCRIPTION = re.compile(r"(og:|twitter:)?description", re.IGNORECASE)
-_LONGEST_HINT = 500
 _SHORTEST_PROSE = 40
 
 
 class Survey:
     """Arrays with a row for each block, unless their comment says otherwise."""
 
-    def __init__(self, outline: Outline, title: str, description: str) -> None:
+    def __init__(self, outline: Outline, hints: Hints[str], host: str) -> None:
         self.outline = outline
         self.words = Words(outline.pieces)
         self.block_of_word: Array = outline.block_of_piece[self.words.owners]
@@ -45,7 +42,8 @@ class Survey:
         # For each element, whether it is itself hidden by an attribute or an inline style.
         self.concealed: Array = np.fromiter(map(is_concealed, self.names), bool)[self.name_ids]
 
-        self.title_match, self.description_match = self._matches(title, description)
+        self.link_reach = link_reach(outline, self.anchors, host)
+        self.matches = Hints(*self._matches(hints))
         self.headline = self._headline()
 
     def size_within(self, kind: Kind) -> Array:
@@ -85,7 +83,7 @@ class Survey:
         keys = (ids[self.boxes] * count + ids[above]) * count + ids[parents[above]]
         return np.unique(keys, return_inverse=True)[1]
 
-    def _matches(self, *hints: str) -> list[Array]:
+    def _matches(self, hints: Hints[str]) -> list[Array]:
         """For each hint, how many of a block's pairs of words it shares."""
         words = Words(hints)
         matches = []
@@ -98,8 +96,8 @@ class Survey:
 
     def _headline(self) -> int | None:
         """The block that is most like the page's title."""
-        likeness = self.title_match / np.maximum(self.word_count - 1, 1)
-        score = (likeness > 0.6) * np.minimum(self.title_match, 5) / 5 * likeness
+        likeness = self.matches.title / np.maximum(self.word_count - 1, 1)
+        score = (likeness > 0.6) * np.minimum(self.matches.title, 5) / 5 * likeness
         score += 0.7 * self.is_within(Kind.H1) + 0.2 * self.is_within(Kind.HEADING) - 0.15 * self.linked / self.size
         score *= self.size < 300
         best = int(score.argmax())
@@ -108,21 +106,8 @@ class Survey:
 
 def survey_page(root: Element, title: str | None) -> Survey | None:
     """Clear the page of clutter and measure it. None if it has no text."""
-    hints = _hints(root, title)
+    hints = read_hints(root, title)
     body = next(root.iterchildren("body"), root)
     remove_clutter(body)
     outline = Outline(body)
-    return Survey(outline, *hints) if outline.block_count else None
-
-
-def _hints(root: Element, title: str | None) -> tuple[str, str]:
-    """What the page says that its article is called, and what it says that it is about."""
-    titles = [title or "", *(element.text or "" for element in islice(root.iter("title"), 1))]
-    descriptions = []
-    for meta in root.iter("meta"):
-        key = meta.get("property") or meta.get("name") or ""
-        if key == "og:title":
-            titles.append(meta.get("content", ""))
-        elif _DESCRIPTION.fullmatch(key):
-            descriptions.append(meta.get("content", ""))
-    return " ".join(titles)[:_LONGEST_HINT], max(descriptions, key=len, default="")[:_LONGEST_HINT]
+    return Survey(outline, hints, own_host(root)) if outline.block_count else None

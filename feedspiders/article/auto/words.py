@@ -38,7 +38,7 @@ _PUNCTUATION = {
     Mark.STOP: ".!?。！？．؟۔।॥։።။។",
     Mark.COMMA: ",;，、；،؛၊",
     Mark.COLON: ":：",
-    Mark.QUOTE: "\"“”„«»‘「」『』",
+    Mark.QUOTE: '"“”„«»‘「」『』',
     Mark.ELLIPSIS: "…→›>",
     Mark.SEPARATOR: "|/·•©@｜",
 }
@@ -61,7 +61,6 @@ class Words:
         cells = np.arange(0, len(texts) * len(Mark), len(Mark)).repeat(lengths) + marks
         self.mark_counts: Array = np.bincount(cells, minlength=len(texts) * len(Mark)).reshape(-1, len(Mark))
         self.sizes: Array = (self.mark_counts * _SIZE_OF_MARK).sum(axis=1)
-        self.first_marks: Array = marks[text_ends - lengths]
         self.last_marks: Array = marks[text_ends - 2]
 
         in_word, narrow = marks >= Mark.DIGIT.value, marks != Mark.WIDE.value

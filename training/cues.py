@@ -4,13 +4,6 @@ The model learns how much each group matters from the languages that it has seen
 A cue is one word, or two joined by `_`. In Chinese, Japanese and Korean it is two characters.
 """
 
-from functools import cache
-
-import numpy as np
-
-from feedspiders.article.auto.arrays import Array
-from feedspiders.article.auto.words import SLOTS, slots_of
-
 CUES = {
     "onward": """
         related read_more read_also also_read see_also read_next more_from more_on also_like recommended most_read
@@ -44,12 +37,3 @@ CUES = {
         komentarze komentarz odpowiedz komentáře comentarii hozzászólás yorum yorumlar komentar bình_luận комментарии
         комментариев ответить коментарі σχόλια تعليقات 评论 評論 回复 留言 返信 댓글""",
 }
-
-
-@cache
-def cue_table() -> Array:
-    """For each slot, the number of its group of cues, counting from 1, or 0."""
-    table = np.zeros(SLOTS, np.uint8)
-    for number, cues in enumerate(CUES.values(), 1):
-        table[slots_of(cues.split())] = number
-    return table

@@ -34,13 +34,13 @@ def _neighbours(survey: Survey, chance: Array, mass: Array) -> Features:
     sure = (chance > 0.7 * chance.max()) & (survey.prose > 0)
     before, after = last_before(sure), first_after(sure)
     sure_mass = running(mass * sure)
-    parents = np.append(survey.groups[0], -1)
+    styles = np.append(survey.styles, -1)
     is_heading = survey.is_within(Kind.HEADING)
     heading = last_before(is_heading)
     return features | {
+        "styled_like_sure": (styles[before] == styles[:-1]) * 2 + (styles[after] == styles[:-1]),
         "since_sure": np.where(before < 0, 999, rows - before),
         "until_sure": np.where(after == count, 999, after - rows),
-        "sure_siblings": (parents[before] == parents[:-1]) * 2 + (parents[after] == parents[:-1]),
         "share_before": sure_mass[:-1] / (sure_mass[-1] + 1),
         "mass_before": sure_mass[:-1],
         "mass_after": sure_mass[-1] - sure_mass[1:],
