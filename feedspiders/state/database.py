@@ -26,6 +26,11 @@ _MIGRATIONS = (
     CREATE INDEX gone_by_age ON gone (at);
     CREATE TABLE pauses (site TEXT PRIMARY KEY, until REAL NOT NULL);
     CREATE TABLE incidents (at REAL NOT NULL, incident TEXT NOT NULL);
+    CREATE TABLE articles (key TEXT PRIMARY KEY, attempt TEXT NOT NULL);
+    CREATE TABLE article_uses (
+        feed TEXT, link TEXT, key TEXT NOT NULL, title TEXT, author TEXT, PRIMARY KEY (feed, link)
+    ) WITHOUT ROWID;
+    CREATE INDEX article_uses_by_key ON article_uses (key);
     """,
 )
 

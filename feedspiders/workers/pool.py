@@ -19,6 +19,10 @@ _WORTH_PROCESSES = 1.0
 LONGEST_CALL = 60.0
 
 
+class TooSlowError(PageError):
+    """A call did not end in the time that it had."""
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -72,7 +76,8 @@ class Workers:
         except TimeoutError:
             if not limit.expired():
                 raise
-            raise PageError(f"{subject}: gave up after {seconds:.3g} s of work; a selector may be too slow.") from None
+            cause = f"gave up after {seconds:.3g} s of work; a selector may be too slow."
+            raise TooSlowError(f"{subject}: {cause}") from None
 
     async def _on_thread(self, call: Callable[[], T]) -> T:
         future: Future[T] = Future()
