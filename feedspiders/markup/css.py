@@ -9,7 +9,7 @@ from lxml import etree
 
 from feedspiders.errors import ConfigError
 from feedspiders.markup.css_syntax import parse_selectors
-from feedspiders.markup.css_translator import NokogiriTranslator, has_full_name
+from feedspiders.markup.css_translator import NokogiriTranslator, ReadableTranslator, has_full_name
 from feedspiders.markup.tree import Element
 
 MAX_LENGTH = 4000
@@ -60,6 +60,13 @@ def select(element: Element, selector: str) -> list[Element | str]:
 
 def select_elements(element: Element, selector: str) -> list[Element]:
     return [node for node in compile_selector(selector)(element) if isinstance(node, Element)]
+
+
+def as_xpaths(selector: str) -> list[str]:
+    """An XPath from the document for each part of a valid selector, to be read by people and by other programs."""
+    if (source := selector.strip()).startswith(_XPATH_OPENINGS):
+        return [source]
+    return [ReadableTranslator().path(steps).removeprefix(".") for steps in parse_selectors(source)]
 
 
 def _compile_css(source: str) -> tuple[etree.XPath, etree.XPath]:

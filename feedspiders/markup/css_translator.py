@@ -9,11 +9,14 @@ from parsel.csstranslator import HTMLTranslator
 from feedspiders.markup.css_syntax import ATTRIBUTE_STEP, TEXT_STEP, SelectorList, Steps
 from feedspiders.markup.tree import FULL_NAME
 
+_FORWARDS = {">": "/", "+": "/following-sibling::*[1]/self::", "~": "/following-sibling::"}
 _BACKWARDS = {">": "parent::*", "+": "preceding-sibling::*[1]/self::*", "~": "preceding-sibling::*"}
 
 
 class NokogiriTranslator(HTMLTranslator):
     """cssselect finds each `xpath_*` method by the name of what it translates."""
+
+    descendants = "/descendant::"
 
     def path(self, steps: Steps, *, from_document: bool = False) -> str:
         """The XPath from the context element, or from just above it if it stands for the document."""
@@ -24,7 +27,7 @@ class NokogiriTranslator(HTMLTranslator):
             elif from_document and index == 0 and combinator == " " and not _needs_child_axis(step):
                 path += "/descendant-or-self::" + step
             else:
-                path += _axis(combinator, step) + step
+                path += self._axis(combinator, step) + step
         return path
 
     def document_path(self, selectors: list[Steps]) -> str:
@@ -58,9 +61,7 @@ class NokogiriTranslator(HTMLTranslator):
         if not value or value.split() != [value]:
             return xpath.add_condition("false()")
         # The plain search turns nearly every element away before the costly test for a whole word.
-        somewhere = f"contains({name}, {self.xpath_literal(value)})"
-        whole = f"contains(concat(' ', normalize-space({name}), ' '), {self.xpath_literal(f' {value} ')})"
-        return xpath.add_condition(f"{somewhere} and {whole}")
+        return xpath.add_condition(f"contains({name}, {self.xpath_literal(value)}) and {_has_word(name, value)}")
 
     def xpath_attrib_different(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
         return xpath.add_condition(f"{name} != {self.xpath_literal(value or '')}")
@@ -132,6 +133,11 @@ class NokogiriTranslator(HTMLTranslator):
     def xpath_nth_last_of_type_function(self, xpath: XPathExpr, function: css.Function) -> XPathExpr:
         return _among_matches(xpath, _in_series("(last() - position() + 1)", function))
 
+    def _axis(self, combinator: str, step: str) -> str:
+        if combinator == " ":
+            return "//" if _needs_child_axis(step) else self.descendants
+        return _FORWARDS[combinator]
+
     def _written(self, steps: Steps) -> list[tuple[str, str]]:
         written = [(combinator, str(self.xpath(compound))) for combinator, compound in steps]
         for index, ((combinator, step), (next_combinator, next_step)) in enumerate(pairwise(written)):
@@ -162,19 +168,26 @@ class NokogiriTranslator(HTMLTranslator):
         return is_plain and steps[0][0] == " " and all(combinator != "~" for combinator, _ in steps)
 
 
+class ReadableTranslator(NokogiriTranslator):
+    """The same meaning, in the forms that people write."""
+
+    descendants = "//"
+
+    def xpath_attrib_includes(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
+        return xpath.add_condition(_has_word(name, value or ""))
+
+
 def has_full_name(name: str) -> str:
     literal = HTMLTranslator.xpath_literal(name)
     return f"name() = {literal} or @{FULL_NAME} = {literal}"
 
 
+def _has_word(attribute: str, word: str) -> str:
+    return f"contains(concat(' ', normalize-space({attribute}), ' '), {HTMLTranslator.xpath_literal(f' {word} ')})"
+
+
 def _needs_child_axis(step: str) -> bool:
     return "position()" in step or step.startswith("@")
-
-
-def _axis(combinator: str, step: str) -> str:
-    if combinator == " ":
-        return "//" if _needs_child_axis(step) else "/descendant::"
-    return {">": "/", "+": "/following-sibling::*[1]/self::", "~": "/following-sibling::"}[combinator]
 
 
 def _as_condition(xpath: XPathExpr, *, alone: bool) -> str:

@@ -79,6 +79,12 @@ def image_source(image: Element) -> str | None:
     return _widest(filter(None, map(_real_srcset, [image, *alternatives])))
 
 
+def source_attribute(image: Element) -> str | None:
+    """The attribute that holds what an `img` shows, unless that is only one of a `srcset`."""
+    source = image_source(image)
+    return next((name for name, value in image.items() if value.strip() == source), None)
+
+
 def repair_lazy_images(root: Element) -> None:
     """Give every image its real `src` and `srcset`, bring out those in `noscript`, and drop bare placeholders."""
     _reveal_noscript_images(root)

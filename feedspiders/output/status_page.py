@@ -1,10 +1,8 @@
 """index.html: one self-contained page that shows every feed, the broken ones first."""
 
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from hashlib import sha256
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -18,7 +16,7 @@ _LABELS = {feed_format.suffix: feed_format.label for feed_format in FORMATS.valu
 
 
 def render_status_page(feeds: Iterable[FeedHealth], now: datetime) -> bytes:
-    from feedspiders.output.templating import bundled_text, templates
+    from feedspiders.output.templating import bundled_text, policy_allowing, templates
 
     style, script = (bundled_text(__package__, name) for name in ("status.css", "status.js"))
     rows = sorted(((_group(feed), feed) for feed in feeds), key=lambda row: _GROUPS.index(row[0]))
@@ -29,8 +27,7 @@ def render_status_page(feeds: Iterable[FeedHealth], now: datetime) -> bytes:
         now=now,
         style=style,
         script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'",
+        policy=policy_allowing(style, script),
         utc=lambda moment: moment.astimezone(UTC),
         is_web_address=is_web_address,
         address=lambda path: quote(xml_safe(path)),
@@ -43,7 +40,3 @@ def _group(feed: FeedHealth) -> str:
     if feed.status == "failed":
         return "failed"
     return "warned" if feed.warnings else "healthy"
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -7,7 +7,7 @@ import pytest
 from cssselect import HTMLTranslator
 
 from feedspiders.errors import ConfigError
-from feedspiders.markup.css import compile_selector, select
+from feedspiders.markup.css import as_xpaths, compile_selector, select
 from feedspiders.markup.tree import parse_html
 
 TAGS = ("div", "span", "b")
@@ -45,6 +45,7 @@ def test_standard_selectors_match_what_cssselect_matches(seed):
         expected = root.xpath(HTMLTranslator().css_to_xpath(selector))
         assert select(root, selector) == expected, selector
         assert select(root, f":is({selector})") == expected, selector
+        assert root.xpath(" | ".join(as_xpaths(selector))) == expected, selector
         assert select(item, selector) == item.xpath(HTMLTranslator().css_to_xpath(selector, "descendant::")), selector
 
 
