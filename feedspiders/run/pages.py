@@ -1,6 +1,7 @@
 """One page of a listing: fetched, and read unless it is as it was."""
 
 import hashlib
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -17,6 +18,8 @@ from feedspiders.network.context import FeedContext
 from feedspiders.network.fetch import Download
 from feedspiders.session import Session
 from feedspiders.state.records import PageMemo
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,7 @@ class PageReader:
         )
         if known and (known.final_url, known.digest) == (memo.final_url, memo.digest):
             return Reading(url, replace(memo, next_url=known.next_url), None, download.moved)
+        logger.debug("Reading %s", page.url)
         options = {"page_number": page_number, "with_links": self.with_links, "is_follow_up": is_follow_up}
         read = partial(read_accepted, self.feed.config, page, self.now, **options)
         listing = await self.session.compute(self.feed, read, page.url)

@@ -1,0 +1,144 @@
+import gzip
+import ssl
+import time
+
+import psutil
+import pytest
+import trustme
+
+from tests.support.news import QUICK_RETRIES, config, listing, report, stories
+from tests.support.web import Reply, in_turn, redirect
+
+
+def cut_short(hit):
+    hit.handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n" + listing("a").encode())
+
+
+def drip(hit):
+    hit.handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n")
+    for _ in range(100):
+        hit.handler.wfile.write(b" ")
+        time.sleep(0.1)
+
+
+def test_each_failure_names_its_url_and_cause(cli, new_site):
+    too_much = b" " * (10 * 2**20 + 1)
+    pages = {
+        "404 Not Found. Check the address": Reply(status=404),
+        "500 Internal Server Error": Reply(status=500),
+        "bot challenge from Cloudflare": Reply("<title>Just a moment...</title>", 403),
+        "cut before the page was complete": cut_short,
+        "the connection failed": lambda hit: None,
+        "larger than the limit of 10 MiB": Reply(too_much),
+        "limit of 10 MiB": Reply(gzip.compress(too_much, 1), headers={"Content-Encoding": "gzip"}),
+        "could not be fetched": Reply(b"\x1f\x8b not gzip", headers={"Content-Encoding": "gzip"}),
+        "`request.max_redirects` (5)": redirect("/"),
+        "could not be": redirect("http://[::1/"),
+        "connection was refused": None,
+    }
+    sites = [new_site() for _ in pages]
+    for number, (site, page) in enumerate(zip(sites, pages.values(), strict=True)):
+        site["/"] = page
+        cli.write(f"configs/{number}.yml", config(site.url))
+    sites[-1].close()
+
+    done = cli("run", "configs", *QUICK_RETRIES)
+
+    assert done.code == 1
+    assert "Traceback" not in done.err
+    for number, cause in enumerate(pages):
+        error = report(cli.folder / "feeds")[str(number)]["error"]
+        assert error.startswith(sites[number].url)
+        assert cause in error
+        assert error in done.err
+
+
+def test_page_that_drips_is_given_up_on(cli, site):
+    site["/"] = drip
+
+    done = cli("feed", cli.write("x.yml", config(site.url)), "-s", "DOWNLOAD_TIMEOUT=0.3", "-s", "RETRY_ENABLED=0")
+
+    assert done.err == f"{site.url}: timed out after 0.3 s.\n"
+
+
+def test_passing_failure_is_retried_and_a_lasting_one_is_not(cli, site):
+    site["/passing"] = in_turn(Reply(status=502), lambda hit: None, listing("a"))
+    cli.write("configs/passing.yml", config(f"{site.url}/passing"))
+    cli.write("configs/lasting.yml", config(f"{site.url}/lasting"))
+
+    cli("run", "configs", *QUICK_RETRIES)
+
+    assert stories(cli.folder / "feeds/passing.xml") == ["a"]
+    assert site.paths.count("/lasting") == 1
+
+
+def test_retries_and_pages_draw_on_the_budget_and_redirects_do_not(cli, site):
+    site["/"] = in_turn(Reply(status=500), redirect("/1"))
+    for number in (1, 2, 3):
+        site[f"/{number}"] = listing(f"p{number}", after=f'<a rel="next" href="/{number + 1}">next</a>')
+    path = cli.write("x.yml", config(site.url, items={"pagination": {"max_pages": 9}}))
+
+    done = cli("feed", path, "--max-requests", "3", *QUICK_RETRIES)
+
+    assert stories(done.out) == ["p1", "p2"]
+    assert "`request.max_requests` (3) is used up" in done.err
+
+
+def test_prompt_meta_refresh_is_a_redirect_and_a_late_one_is_not(cli, site):
+    site["/"] = '<meta http-equiv="refresh" content="0; url=/news">'
+    site["/news"] = listing("a", after='<meta http-equiv="refresh" content="60; url=/elsewhere">')
+    path = cli.write("x.yml", config(site.url))
+
+    assert stories(cli("feed", path).out) == ["a"]
+    assert "request.max_redirects" in cli("feed", path, "--max-redirects", "0").err
+
+
+def test_deadline_ends_a_slow_feed(cli, site):
+    site["/"] = drip
+
+    done = cli("feed", cli.write("x.yml", config(site.url, request={"total_timeout_seconds": 0.3})))
+
+    assert done.code == 1
+    assert "deadline of 0.3 s has passed; `request.total_timeout_seconds`" in done.err
+
+
+def test_time_spent_queued_is_off_the_deadline(cli, site):
+    site["/a"] = site["/b"] = Reply(listing("a"), delay=2.5)
+    site["/c"] = listing("a")
+    for name in "abc":
+        cli.write(
+            f"configs/{name}.yml",
+            config(f"{site.url}/{name}", request={"total_timeout_seconds": 2 if name == "c" else 60}),
+        )
+
+    assert cli("run", "configs").code == 0
+    assert site.hits[2].at - site.hits[0].at > 2
+
+
+@pytest.mark.parametrize(("name", "trusted", "works"), [("127.0.0.1", 1, 1), ("127.0.0.1", 0, 0), ("a.test", 1, 0)])
+def test_certificate_must_be_trusted_and_for_the_host(cli, new_site, name, trusted, works):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(tls)
+    site = new_site(tls=tls)
+    site["/"] = listing("a")
+    (authority if trusted else trustme.CA()).cert_pem.write_to_path(cli.home / "trust.pem")
+
+    done = cli("feed", cli.write("x.yml", config(site.url)), env={"SSL_CERT_FILE": str(cli.home / "trust.pem")})
+
+    assert (done.code, len(site.hits)) == (1 - works, works), done.err
+    assert works or "TLS certificate is not valid" in done.err
+
+
+def test_crawl_listens_on_no_port(cli, site):
+    connections = []
+
+    def look(hit):
+        connections.extend(psutil.Process(running.process.pid).net_connections())
+        return listing("a")
+
+    site["/"] = look
+    env = {"SCRAPY_SETTINGS_MODULE": "feedspiders.settings"}
+    running = cli.start("scrapy", "crawl", "feed", "-a", f"config={cli.write('x.yml', config(site.url))}", env=env)
+
+    assert running.wait().code == 0
+    assert [connection.status for connection in connections] == ["ESTABLISHED"]

@@ -1,0 +1,93 @@
+from base64 import b64encode
+
+from feedspiders import __version__
+from tests.support.news import config, entries, listing, stories
+from tests.support.web import Reply, redirect
+
+ALLOW_ALL = {"FEEDSPIDERS_ALLOW_PRIVATE": "127.0.0.0/8"}
+SECRET = {"FEEDSPIDERS_SECRET_NEWS": "s3cret+value"}
+
+
+def test_default_headers_are_honest_and_ask_for_the_channels_language(cli, site):
+    site["/"] = listing("a")
+
+    cli("feed", cli.write("x.yml", config(site.url, channel={"language": "de-DE"})))
+
+    assert site.hits[0].headers["User-Agent"] == f"feedspiders/{__version__}"
+    assert site.hits[0].headers["Accept-Language"] == "de-DE,de;q=0.9"
+
+
+def test_configured_headers_stay_with_their_origin_across_redirects(cli, site, new_site):
+    other = new_site()
+    site["/"] = redirect(f"{other.url}/away")
+    other["/away"] = redirect(f"{site.url}/back")
+    site["/back"] = listing("a")
+    headers = {"X-Key": "k", "Cookie": "a=1", "Authorization": "Bearer t", "user-agent": "mine"}
+
+    cli("feed", cli.write("x.yml", config(site.url, headers=headers)), env=ALLOW_ALL)
+
+    sent = [{name: hit.headers[name] for name in headers} for hit in (*site.hits, *other.hits)]
+    assert sent == [headers, headers, dict.fromkeys(headers) | {"user-agent": "mine"}]
+
+
+def test_cookies_join_the_configured_ones_and_stay_with_their_feed(cli, site):
+    site["/login"] = Reply(status=302, headers={"Location": "/news", "Set-Cookie": "session=1"})
+    site["/news"] = site["/other"] = listing("a")
+    cli.write("configs/a.yml", config(f"{site.url}/login", headers={"Cookie": "consent=yes"}))
+    cli.write("configs/b.yml", config(f"{site.url}/other", request={"delay_seconds": 0.3}))
+
+    cli("run", "configs")
+
+    cookies = {hit.path: hit.headers["Cookie"] for hit in site.hits}
+    assert cookies == {"/login": "consent=yes", "/news": "consent=yes; session=1", "/other": None}
+
+
+def test_query_is_sent_as_written(cli, site):
+    site["*"] = listing("a")
+
+    cli("feed", cli.write("x.yml", config(f"{site.url}/é?b=1&a[]=x|y&c&d='%7e'&e=ü#top")))
+
+    assert site.paths == ["/%C3%A9?b=1&a[]=x|y&c&d='%7e'&e=%C3%BC"]
+
+
+def test_secrets_reach_the_site_and_nothing_else(cli, site):
+    site["*"] = lambda hit: listing(
+        f'<article><a href="/a{hit.path[1:]}">Story {hit.headers["X-Key"]}</a></article>',
+        after=f'<a rel="next" href="/2{hit.path[1:]}">next</a>',
+    )
+    site["/2?key=s3cret%2Bvalue"] = Reply(status=404)
+    url = site.url.replace("//", "//user:hunter22@") + "/?key=${FEEDSPIDERS_SECRET_NEWS}"
+    headers = {"X-Key": "${FEEDSPIDERS_SECRET_NEWS}"}
+    cli.write("configs/x.yml", config(url, headers=headers, items={"pagination": {"max_pages": 2}}))
+
+    done = cli("run", "configs", "--verbose", "--state", "state/state.db", env=SECRET)
+
+    assert site.paths == ["/?key=s3cret%2Bvalue", "/2?key=s3cret%2Bvalue"]
+    assert site.hits[0].headers["X-Key"] == "s3cret+value"
+    assert site.hits[0].headers["Authorization"] == f"Basic {b64encode(b'user:hunter22').decode()}"
+    assert "FEEDSPIDERS_SECRET_NEWS" in entries(cli.folder / "feeds/x.xml")[0].link
+    written = [path.read_bytes() for folder in ("feeds", "state") for path in (cli.folder / folder).iterdir()]
+    for output in (*written, done.err.encode()):
+        assert b"s3cret" not in output
+        assert b"hunter22" not in output
+
+
+def test_page_cannot_ask_for_a_secret_that_its_url_does_not_hold(cli, site):
+    site["*"] = listing("a", after='<a rel="next" href="/2?${FEEDSPIDERS_SECRET_NEWS}&FEEDSPIDERS_SECRET_NEWS">2</a>')
+
+    done = cli("feed", cli.write("x.yml", config(site.url, items={"pagination": {"max_pages": 2}})), env=SECRET)
+
+    assert stories(done.out) == ["a"]
+    assert len(site.hits) == 2
+    assert "s3cret" not in site.paths[1]
+
+
+def test_only_secret_variables_expand_and_a_missing_one_is_named(cli, site):
+    site["/"] = listing("a")
+    path = cli.write("x.yml", config(site.url, headers={"A": "${FEEDSPIDERS_SECRET_NEWS}", "B": "${HOME}"}))
+
+    missing = cli("feed", path)
+    assert missing.code == 2
+    assert "FEEDSPIDERS_SECRET_NEWS is not set" in missing.err
+    cli("feed", path, env=SECRET)
+    assert site.hits[0].headers["B"] == "${HOME}"

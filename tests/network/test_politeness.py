@@ -1,0 +1,102 @@
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from itertools import pairwise
+
+import pytest
+
+from feedspiders.network.origins import site_of
+from tests.support.news import QUICK_RETRIES, config, listing, report
+from tests.support.web import Reply, in_turn
+
+
+def statuses(cli):
+    return {name: feed["status"] for name, feed in report(cli.folder / "feeds").items()}
+
+
+@pytest.mark.parametrize(
+    ("host", "name"), [("a.b.example.com", "example.com"), ("news.example.co.uk", "example.co.uk"), ("10.0.0.1",) * 2]
+)
+def test_site_is_the_registered_domain(host, name):
+    assert site_of(host) == name
+
+
+def test_subdomains_share_two_requests_at_a_time(cli, site):
+    site["*"] = Reply(listing("a"), delay=0.2)
+    for number in range(6):
+        cli.write(f"configs/{number}.yml", config(f"http://n{number}.news.invalid/"))
+
+    assert cli("run", "configs", env={"http_proxy": site.url}).code == 0
+    assert (len(site.hits), site.most_at_once) == (6, 2)
+
+
+def test_delay_spaces_a_sites_requests(cli, site):
+    site["*"] = listing("a")
+    for number in range(3):
+        cli.write(f"configs/{number}.yml", config(f"{site.url}/{number}", request={"delay_seconds": 0.6}))
+
+    cli("run", "configs")
+
+    assert sum(after.at - before.at for before, after in pairwise(site.hits)) > 0.6
+
+
+def test_short_retry_after_is_waited_out(cli, site):
+    site["/"] = in_turn(Reply(status=429, headers={"Retry-After": "1"}), listing("a"))
+
+    assert cli("feed", cli.write("x.yml", config(site.url)), *QUICK_RETRIES).code == 0
+    assert site.hits[1].at - site.hits[0].at >= 1
+
+
+def test_429_pauses_its_site_across_runs_and_no_other(cli, site, new_site):
+    other = new_site("127.0.0.2")
+    other["/"] = listing("a")
+    site["*"] = in_turn(Reply(status=429, headers={"Retry-After": "3600"}), listing("a"))
+    cli.write("configs/a.yml", config(f"{site.url}/a"))
+    cli.write("configs/b.yml", config(f"{site.url}/b", request={"delay_seconds": 1}))
+    cli.write("configs/other.yml", config(other.url))
+
+    cli("run", "configs")
+    cli("run", "configs", "--force")
+    assert site.paths == ["/a"]
+    assert statuses(cli) == {"a": "failed", "b": "skipped", "other": "unchanged"}
+
+    cli.clock += timedelta(minutes=61)
+    assert cli("run", "configs").code == 0
+
+
+def test_503_delays_only_its_feed(cli, site):
+    later = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
+    site["/a"] = Reply(status=503, headers={"Retry-After": later})
+    site["/b"] = listing("b")
+    for name in "ab":
+        cli.write(f"configs/{name}.yml", config(f"{site.url}/{name}"))
+
+    cli("run", "configs")
+    cli("run", "configs", "--force")
+
+    assert sorted(site.paths) == ["/a", "/b", "/b"]
+    assert statuses(cli) == {"a": "failed", "b": "unchanged"}
+
+
+def test_site_that_hangs_holds_up_no_other(cli, site, new_site):
+    slow = new_site("127.0.0.2")
+    site["/"] = listing("a")
+    published = cli.folder / "feeds/z.xml"
+    slow["*"] = lambda hit: listing("a") if published.exists() else Reply(status=500, delay=0.2)
+    for number in range(60):
+        cli.write(f"configs/{number}.yml", config(f"{slow.url}/{number}"))
+    cli.write("configs/z.yml", config(site.url))
+
+    assert cli("run", "configs").code == 0
+
+
+def test_scrapys_robots_setting_works(cli, site):
+    site["/robots.txt"] = Reply("User-agent: feedspiders\nDisallow: /closed", content_type="text/plain")
+    site["*"] = listing("a")
+    for name in ("open", "closed"):
+        cli.write(f"configs/{name}.yml", config(f"{site.url}/{name}", request={"max_requests": 1}))
+
+    done = cli("run", "configs", "-s", "ROBOTSTXT_OBEY=1")
+
+    assert site.paths == ["/robots.txt", "/open"]
+    assert "robots.txt" in done.err
+    assert statuses(cli) == {"closed": "failed", "open": "updated"}
