@@ -1,18 +1,17 @@
 """Looking elements up by what they say."""
 
-import re
 from collections import defaultdict
 
+from feedspiders.listing.detect.names import letters_of
 from feedspiders.markup.text import UNSEEN_TAGS
 from feedspiders.markup.tree import Element
 
 _MAX_LENGTH = 1000
-_NOT_A_WORD = re.compile(r"[\W_]+")
 
 
 def comparable(text: str) -> str:
     """A redesign may change a text's case, spacing and quotation marks."""
-    return _NOT_A_WORD.sub("", text).casefold()[:_MAX_LENGTH]
+    return letters_of(text)[:_MAX_LENGTH]
 
 
 class Texts:

@@ -10,6 +10,7 @@ PLAUSIBLE = 0.35
 """Below this worth, links are a menu: bare ones need titles of three words or so to reach it."""
 
 _DIGITS = re.compile(r"\d+")
+_COUNT = re.compile(r"^\d{1,3}\s")
 _FULL_TITLE, _FULL_SUMMARY = 50, 100
 
 
@@ -23,8 +24,8 @@ def worth(title: str, *, marked: bool, more_text: int, has_image: bool, has_date
 
 
 def quality(worths: Sequence[float], titles: Sequence[str]) -> float:
-    """The usual worth of a list's items, and less where they repeat one title."""
-    variety: float = (len(set(titles)) / len(titles)) ** 0.5
+    """The usual worth of a list's items, and less where they repeat one title, as "3 comments" and "8 comments" do."""
+    variety: float = (len({_COUNT.sub("", title) for title in titles}) / len(titles)) ** 0.5
     return fmean(worths) * variety
 
 

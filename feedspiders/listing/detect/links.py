@@ -14,9 +14,11 @@ from feedspiders.markup.tree import Element
 from feedspiders.markup.urls import link_key, resolve
 
 _MAX_COLUMNS = 20
+_MAX_DEPTH = 150  # a card is read whole, so cards inside cards multiply the work
+# A version number after `/tag/` is a release.
 TAXONOMY = re.compile(
     r"/(?:tags?|tagged|categor(?:y|ies|ie|ia)|kategorie|labels?|authors?|autor|auteur|users?|u|members?|profiles?|page)"
-    r"/[^/]+/?$|\?(?:tag|cat|category|author|paged?)=[^&]*$|/(?:member|memberlist|profile)\.php",
+    r"/(?!v?\d+\.\d)[^/]+/?$|\?(?:tag|cat|category|author|paged?)=[^&]*$|/(?:member|memberlist|profile)\.php",
     re.IGNORECASE,
 )
 _TAXONOMY_RELATIONS = frozenset({"tag", "category", "author", "next", "prev"})
@@ -44,8 +46,8 @@ def page_links(document: Document, places: Places) -> list[Link]:
             continue
         if href not in targets:
             targets[href] = _target(document.base_url, href, own)
-        if target := targets[href]:
-            heading = places.of(anchor).heading
+        if (target := targets[href]) and (place := places.of(anchor)).depth <= _MAX_DEPTH:
+            heading = place.heading
             if heading is None and len(anchor):
                 heading = min(anchor.iter(HEADINGS), key=lambda inner: str(inner.tag), default=None)
             links.append(Link(len(links), anchor, *target, heading, _is_taxonomy(anchor, href)))

@@ -7,6 +7,7 @@ from feedspiders.markup.tree import Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 @lru_cache(maxsize=4096)
@@ -24,3 +25,8 @@ def first_class(element: Element) -> frozenset[str]:
     """The class that says what an element is. Later ones tend to give its state, and digits its number."""
     classes = element.get("class", "").split(maxsplit=1)
     return words_in(classes[0] if classes else "")
+
+
+def letters_of(text: str) -> str:
+    """What is left of a text when its case, spacing and punctuation are of no account."""
+    return _NOT_A_LETTER.sub("", text).casefold()

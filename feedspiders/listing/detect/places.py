@@ -14,15 +14,18 @@ _LANDMARKS = {
 }
 _SIDE_WORDS = words_in(
     "nav navbar navigation menu megamenu submenu dropdown drawer modal popup footer breadcrumb breadcrumbs pagination "
-    "pager sidebar aside rail related popular trending recommended recommendations social share cookie consent "
+    "pager related popular trending recommended recommendations social share cookie consent "
     "facet facets tagcloud blogroll"
 )
+_COLUMN_WORDS = words_in("sidebar aside rail")
+_PROSE = ("p", "time", *HEADINGS)
 _SLIDING_WORDS = words_in("carousel slider swiper slideshow ticker")
 
 
 class Place(NamedTuple):
     path: int
     """Equal for elements that are reached from the root through the same tags."""
+    depth: int
     weight: float
     heading: Element | None
     """The heading that the element is, or is in."""
@@ -32,10 +35,11 @@ class Places:
     """Works each element's place out from its parent's, once."""
 
     def __init__(self, root: Element) -> None:
-        self._known = {root: Place(0, 1.0, None)}
+        self._known = {root: Place(0, 0, 1.0, None)}
         self._paths: dict[tuple[int, object], int] = {}
         # What wraps the content is no sidebar, though it be called `has-sidebar` or be a `<nav>` left open.
         self._wrappers = {parent for main in islice(root.iter("main"), 1) for parent in main.iterancestors()}
+        self._prose = len(list(root.iter(_PROSE)))
         self._titled = {parent for title in list(root.iter("h1"))[-1:] for parent in title.iterancestors()}
 
     def of(self, element: Element) -> Place:
@@ -46,7 +50,7 @@ class Places:
         for child in reversed(unknown):
             path = self._paths.setdefault((place.path, child.tag), len(self._paths) + 1)
             heading = child if child.tag in HEADINGS else place.heading
-            place = self._known[child] = Place(path, self._weight(child, place.weight), heading)
+            place = self._known[child] = Place(path, place.depth + 1, self._weight(child, place.weight), heading)
         return place
 
     def _weight(self, element: Element, inherited: float) -> float:
@@ -59,8 +63,13 @@ class Places:
         if landmark := _LANDMARKS.get(role or tag):
             return inherited * landmark
         words = words_in(f"{get('class', '')} {get('id', '')}")
-        if not _SIDE_WORDS.isdisjoint(words) and element not in self._titled:
+        is_beside = _SIDE_WORDS & words or (_COLUMN_WORDS & words and not self._holds_most_prose(element))
+        if is_beside and element not in self._titled:
             return inherited * ASIDE
         if get("hidden") is not None or not _SLIDING_WORDS.isdisjoint(words):
             return inherited * _UNSEEN if inherited >= 1 else inherited
         return inherited
+
+    def _holds_most_prose(self, element: Element) -> bool:
+        """The main column is often named for the sidebar that it has."""
+        return 2 * len(list(element.iter(_PROSE))) > self._prose

@@ -4,18 +4,14 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+from feedspiders.listing.detect.appraise import Appraiser
 from feedspiders.listing.detect.cards import Territories, cards_around
-from feedspiders.listing.detect.evidence import quality, score, worth
+from feedspiders.listing.detect.evidence import quality, score
 from feedspiders.listing.detect.links import Link, alike_links, page_links
 from feedspiders.listing.detect.places import Places
 from feedspiders.listing.detect.titles import Title, borrowed_title, own_title
 from feedspiders.markup.document import Document
-from feedspiders.markup.text import raw_text
 from feedspiders.markup.tree import Element
-
-_DECLARED_BONUS = 0.5
-_BORROWED, _TAXONOMY = 0.85, 0.5
-_EMPHASIS = frozenset({"b", "em", "i", "span", "strong", "u"})
 
 _Members = list[tuple[Link, Element]]
 
@@ -42,8 +38,7 @@ class Survey:
 
     def __init__(self, document: Document, declared: Container[str] = ()) -> None:
         self._places = Places(document.root)
-        self._declared = declared
-        self._contents: dict[Element, tuple[int, bool, bool]] = {}
+        self._appraiser = Appraiser(document, declared)
         self.links = page_links(document, self._places)
         groups = [_first_of_each_address(links) for links in alike_links(self.links, self._places)]
         self._lone = [links[0] for links in groups if len(links) == 1]
@@ -82,30 +77,9 @@ class Survey:
         runs = []
         for titles in _readings(members):
             if cards := [Card(card, link, title) for (link, card), title in zip(members, titles, strict=True) if title]:
-                worths = list(map(self._worth, cards))
+                worths = [self._appraiser.worth(*card) for card in cards]
                 runs.append(Run(cards, weight, quality(worths, [card.title.text for card in cards])))
         return sorted(runs, key=lambda run: (-run.score, -run.quality))[:1]
-
-    def _worth(self, card: Card) -> float:
-        link, title = card.link, card.title
-        if not title.marked and _is_in_sentence(link.anchor):
-            return 0
-        length, has_image, has_date = self._content(card.element)
-        value = worth(
-            title.text, marked=title.marked, more_text=length - len(title.text), has_image=has_image, has_date=has_date
-        )
-        if link.key in self._declared:
-            value += _DECLARED_BONUS
-        if link.is_taxonomy:
-            value *= _TAXONOMY
-        return value * _BORROWED if title.borrowed else value
-
-    def _content(self, element: Element) -> tuple[int, bool, bool]:
-        if element not in self._contents:
-            tags = {inner.tag for inner in element.iter("img", "time", "article")}
-            length = len(" ".join(raw_text(element).split(maxsplit=100)))
-            self._contents[element] = length, "img" in tags, bool(tags - {"img"})
-        return self._contents[element]
 
 
 def _readings(members: _Members) -> Iterator[list[Title | None]]:
@@ -123,13 +97,3 @@ def _first_of_each_address(links: list[Link]) -> list[Link]:
     for link in links:
         firsts.setdefault(link.key, link)
     return list(firsts.values())
-
-
-def _is_in_sentence(anchor: Element) -> bool:
-    """Words lead up to it and the sentence goes on. An entry in a list may have a date before it or a remark after."""
-    parent = next(anchor.iterancestors())
-    if parent.tag in _EMPHASIS and not (parent.text or "").strip():
-        anchor, parent = parent, next(parent.iterancestors())
-    previous = anchor.getprevious()
-    before = ((parent.text if previous is None else previous.tail) or "").strip()
-    return before[-1:].isalpha() and bool((anchor.tail or "").strip())

@@ -1,17 +1,19 @@
 """An item's title, from its link or from the card around that."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from feedspiders.listing.detect.links import Link
-from feedspiders.listing.detect.names import HEADINGS, name_words, words_in
-from feedspiders.markup.text import BLOCK_TAGS, UNSEEN_TAGS, collapse, visible_text
+from feedspiders.listing.detect.names import HEADINGS, letters_of, name_words, words_in
+from feedspiders.markup.text import BLOCK_TAGS, UNSEEN_TAGS, collapse, raw_text, visible_text
 from feedspiders.markup.tree import Element
 
 _TITLE_WORDS = words_in("title headline heading hed name subject topictitle titel titre titulo")
 _OTHER_WORDS = words_in("sub author user username company category brand vendor venue date price label badge tag")
 _BOLD_WORDS = words_in("bold semibold")
-_LONGEST, _LONG_LINE = 300, 20
+_LONGEST, _LONG_LINE, _SHORTEST_SLUG = 300, 20, 8
+_MAX_LINES, _MAX_PARTS = 30, 300  # of a card, which may hold a whole article
 
 
 class Title(NamedTuple):
@@ -32,16 +34,18 @@ def own_title(link: Link) -> Title | None:
     named = _is_named_title(anchor) or _is_named_title(next(anchor.iterancestors()))
     if not len(anchor):
         return _title(anchor, marked=named)
-    return next(marked_titles(anchor), None) or _title(_leading_line(anchor), marked=named)
+    return next(marked_titles(anchor), None) or _title(_line_for(link, anchor), marked=named)
 
 
 def borrowed_title(link: Link, card: Element, own: Title | None) -> Title | None:
     """The marked title of the card, unless that has a link of its own; else `own`; else whatever names the link."""
+    if own and letters_of(own.text) == _slug(link):
+        return own
     title = next(marked_titles(card), None)
     if title is None:
         if own:
             return own
-        title = _label(link) or _title(_leading_line(card), marked=False)
+        title = _label(link) or _title(_line_for(link, card), marked=False)
     if title is None or _leads_elsewhere(title.element, link):
         return None
     return title._replace(borrowed=True)
@@ -54,10 +58,10 @@ def title_of(card: Element) -> Title | None:
 
 def marked_titles(container: Element) -> Iterator[Title]:
     """The headings in an element, the likeliest first, and then what it names a title."""
-    for heading in sorted(container.iterdescendants(HEADINGS), key=_heading_rank):
+    for heading in sorted(islice(container.iterdescendants(HEADINGS), _MAX_LINES), key=_heading_rank):
         if title := _title(heading, marked=True):
             yield title
-    for inner in container.iterdescendants():
+    for inner in islice(container.iterdescendants(), _MAX_PARTS):
         if _is_named_title(inner) and (title := _title(_innermost(inner), marked=True)):
             yield title
 
@@ -100,13 +104,28 @@ def _innermost(named: Element) -> Element:
     return next(filter(_is_named_title, named.iterdescendants(*BLOCK_TAGS)), named)
 
 
+def _slug(link: Link) -> str:
+    return letters_of(link.key.partition("?")[0].rpartition("/")[2])
+
+
+def _line_for(link: Link, container: Element) -> Element:
+    """The line that the link's address was made from, if there is one."""
+    slug = _slug(link)
+    if len(slug) >= _SHORTEST_SLUG and not (container.text or "").strip():
+        lines = {inner: letters_of(raw_text(inner)) for inner in islice(container.iterdescendants(), _MAX_LINES)}
+        spelt = [inner for inner, text in lines.items() if 2 * len(text) > len(slug) and text in slug]
+        if spelt:
+            return max(spelt, key=lambda inner: len(lines[inner]))
+    return _leading_line(container)
+
+
 def _leading_line(container: Element) -> Element:
     """Of the lines in an element that marks none as its title, the first that is bold or long."""
     if (container.text or "").strip():
         return container
     lines = [
         (inner, text)
-        for inner in container.iterdescendants()
+        for inner in islice(container.iterdescendants(), _MAX_PARTS)
         if (text := (inner.text or "").strip()) and inner.tag not in UNSEEN_TAGS
     ]
     if len(lines) < 2 or any((inner.tail or "").strip() for inner in container):
