@@ -5,6 +5,7 @@ The processes are forked from one that has done the imports, which saves most of
 
 import multiprocessing
 import os
+import signal
 import sys
 import time
 from dataclasses import dataclass
@@ -35,6 +36,18 @@ class Running:
     def __init__(self, process, streams):
         self.process = process
         self._streams = streams
+
+    def first_line(self):
+        """Of stdout, from a command that goes on running."""
+        out = self._streams[0]
+        while not (out.exists() and "\n" in out.read_text()):
+            assert self.process.is_alive(), self.wait().err
+            time.sleep(0.02)
+        return out.read_text().splitlines()[0]
+
+    def interrupt(self):
+        os.kill(self.process.pid, signal.SIGINT)
+        return self.wait()
 
     def wait(self, seconds=90):
         self.process.join(seconds)
