@@ -1,6 +1,7 @@
 """Writing a file so that a reader sees the old one or the new one, whatever happens meanwhile."""
 
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,9 @@ def write_atomically(path: Path, content: bytes) -> bool:
     draft = path.with_name(f".{path.name}.tmp")
     try:
         with draft.open("wb") as stream:
+            with suppress(FileNotFoundError):
+                # A config that only its owner may read must stay so.
+                shutil.copymode(path, draft)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
