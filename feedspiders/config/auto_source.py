@@ -19,6 +19,8 @@ class Cleanup(Section):
 class AutoSource(Section):
     """Find the page's items automatically."""
 
+    without_effect = frozenset({"entry_resolution"})
+
     limit: PositiveCount = 25
     scraper: dict[str, Scraper] = {}  # noqa: RUF012
     cleanup: Cleanup = Cleanup.model_construct()

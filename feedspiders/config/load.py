@@ -43,6 +43,10 @@ class ConfigFile:
         except ValidationError as error:
             raise ConfigError(explain(error, origin)) from None
 
+    def feed_data(self, name: str | None) -> dict[str, Any]:
+        """One feed's keys as they are written, with those that it shares."""
+        return self._pick(name)[0] if "feeds" in self.data else self.data
+
     def _pick(self, name: str | None) -> tuple[dict[str, Any], Origin]:
         feeds = self.data["feeds"]
         if name is None:
