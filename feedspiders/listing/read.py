@@ -11,7 +11,7 @@ from feedspiders.listing.channel import About, about_page, build_channel
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.entries import build_entry, first_of_each
 from feedspiders.listing.existing import read_existing_feed
-from feedspiders.listing.no_items import not_a_feed, nothing_detected, nothing_selected
+from feedspiders.listing.no_items import not_a_feed, nothing_detected, nothing_selected, own_feed
 from feedspiders.listing.pagination import first_url, next_url
 from feedspiders.listing.selected import item_elements, read_items
 from feedspiders.markup.document import Document, parse
@@ -39,6 +39,7 @@ class Listing:
     follow_ups: tuple[str, ...] = ()
     failure: NoItemsError | None = None
     scraper: str | None = None
+    own_feed: str | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -93,6 +94,7 @@ def read_document(
         follow_ups=follow_ups if failure or is_follow_up else (),
         failure=failure,
         scraper=scraper,
+        own_feed=own_feed(document),
         notes=tuple(context.notes),
     )
 

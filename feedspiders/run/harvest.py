@@ -1,8 +1,10 @@
 """A feed's whole listing: every page of it, by the strategy that its config names."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import islice
+from typing import TypeVar
 
 from feedspiders.errors import FeedspidersError, PageError
 from feedspiders.listing.read import first_url
@@ -14,7 +16,10 @@ from feedspiders.run.pages import PageReader, Reading, starts_in_browser
 from feedspiders.session import Session
 from feedspiders.state.records import PageMemo
 
+T = TypeVar("T")
+
 _MOST_ITEMS = 50_000
+_MOST_FOLLOW_UPS = 5
 
 
 @dataclass(slots=True)
@@ -41,17 +46,24 @@ async def harvest(
     needs_browser: bool = False,
 ) -> Harvest:
     """Raises FetchError or PageError if the first page fails. `needs_browser` is what `strategy: auto` has learnt."""
-    is_auto = feed.config.strategy == "auto"
-    browser = starts_in_browser(feed.config) or (is_auto and needs_browser)
+    browser = starts_in_browser(feed.config) or (feed.config.strategy == "auto" and needs_browser)
     reader = PageReader(session=session, feed=feed, now=now, memos=memos or {}, with_links=with_links, browser=browser)
+    in_browser = replace(reader, browser=True, memos={})
+    return await by_strategy(
+        feed, lambda wanted: _read_all(reader if wanted == browser else in_browser), browser=browser
+    )
+
+
+async def by_strategy(feed: FeedContext, read: Callable[[bool], Awaitable[T]], *, browser: bool) -> T:
+    """`read` is told whether to use the browser. Under `strategy: auto` it gets a second try there."""
     try:
-        return await _read_all(reader)
+        return await read(browser)
     except (PageError, FetchError) as error:
         browser_may_help = isinstance(error, PageError) or (error.status in (403, 503) and not error.retry_at)
-        if not is_auto or browser or not browser_may_help or feed.budget.is_spent:
+        if feed.config.strategy != "auto" or browser or not browser_may_help or feed.budget.is_spent:
             raise
         try:
-            return await _read_all(replace(reader, browser=True, memos={}))
+            return await read(True)
         except (PageError, FetchError) as in_browser:
             raise PageError(f"{error} A browser did no better: {in_browser}") from in_browser
 
@@ -89,11 +101,16 @@ async def _read_later_pages(reader: PageReader, readings: list[Reading]) -> None
 async def _follow_up(reader: PageReader, first: Reading) -> Reading:
     assert first.listing
     assert first.listing.failure
-    for url in first.listing.follow_ups if reader.feed.config.strategy != "local_file" else ():
+    urls = list(first.listing.follow_ups)
+    # A sitemap index adds to the list while it is being read.
+    for url in islice(urls, _MOST_FOLLOW_UPS):
         try:
             found = (await reader.read(url, 1, is_follow_up=True)).listing
         except FeedspidersError:
             continue
         if found and found.entries:
-            return replace(first, listing=replace(found, channel=first.listing.channel))
+            return replace(
+                first, listing=replace(found, channel=first.listing.channel, own_feed=first.listing.own_feed)
+            )
+        urls += found.follow_ups if found else ()
     raise first.listing.failure

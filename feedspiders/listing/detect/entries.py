@@ -12,6 +12,7 @@ from feedspiders.listing.detect.search import detect
 from feedspiders.listing.detect.sitemap import sitemap_items, sitemap_parts, sitemap_url
 from feedspiders.listing.detect.wordpress import posts_url
 from feedspiders.listing.entries import RawItem, build_entry, first_of_each
+from feedspiders.markup.obstacles import is_app_shell
 from feedspiders.markup.urls import link_key, normalise
 
 
@@ -55,9 +56,11 @@ def _follow_ups(settings: AutoSource, context: PageContext, *, is_follow_up: boo
         return [*sitemap_parts(document, context.config.channel.url, context.dates)]
     if is_follow_up or document.kind != "html" or context.config.strategy == "local_file":
         return []
+    # A sitemap has few titles and no summaries, so it must not keep a browser from having its turn.
+    awaits_browser = context.config.strategy == "auto" and is_app_shell(document)
     return [
         posts_url(document, settings.limit) if settings.uses("wordpress_api") else None,
-        sitemap_url(document) if settings.uses("sitemap") else None,
+        sitemap_url(document) if settings.uses("sitemap") and not awaits_browser else None,
     ]
 
 
