@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 KeyPath = tuple[str | int, ...]
 
-_CREDENTIALS = re.compile(r"(?<=//)[^/\s]*@")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -25,7 +25,7 @@ class Origin:
     def describe(self, path: KeyPath, cause: str) -> str:
         written = self._written(path)
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in written).removeprefix(".")
-        return printable(": ".join(filter(None, (self._at(written), key, cause))))
+        return ": ".join(_shortened(printable(part)) for part in (self._at(written), key, cause) if part)
 
     def _at(self, written: KeyPath) -> str:
         return f"{self.file}:{self.lines[written]}" if written in self.lines else self.file
@@ -42,6 +42,11 @@ class Origin:
             if (*found, part) in self.lines:
                 found = (*found, part)
         return found
+
+
+def _shortened(text: str) -> str:
+    """A cause quotes the value at fault, which may be of any length. Its advice comes last."""
+    return text if len(text) <= 600 else f"{text[:200]} ... {text[-300:]}"
 
 
 def printable(message: str) -> str:
