@@ -60,6 +60,7 @@ EXTENSIONS_BASE = {
 }
 ITEM_PIPELINES = {
     "feedspiders.pipelines.recall.RecallPipeline": 100,
+    "feedspiders.pipelines.full_text.FullTextPipeline": 500,
     "feedspiders.pipelines.publish.PublishPipeline": 900,
 }
 

@@ -18,6 +18,7 @@ from feedspiders.markup.tree import Element
 
 AUTOMATIC = "automatic"
 SELECTOR = "full_text.selector"
+_LONGEST_PLACEHOLDER = 100
 _MEDIA = ("img", "video", "audio", "iframe", "picture")
 # Full-Text RSS tries these before it guesses, so a site's rule often has no `body` line because one of them serves.
 _MARKED_BODIES = {
@@ -64,6 +65,11 @@ def strip_for_config(root: Element, options: Options) -> None:
 
 def is_empty(body: Element) -> bool:
     return not any(text.strip() for text in body.itertext()) and next(body.iter(*_MEDIA), None) is None
+
+
+def is_placeholder(body: Element) -> bool:
+    """Such as "Loading…", on a page that scripts have yet to build."""
+    return _length(body) < _LONGEST_PLACEHOLDER
 
 
 def is_mostly_links(body: Element) -> bool:

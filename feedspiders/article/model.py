@@ -1,9 +1,9 @@
 """The values that go into reading an article, and those that come out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -32,7 +32,10 @@ class Options:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Article:
-    """`html` is sanitised. `sources` says what decided each field, and `notes` what a rule's author should know."""
+    """`html` is sanitised. `sources` says what decided each field, and `notes` what went wrong on the way.
+
+    `is_makeshift` says that another try may give a better one.
+    """
 
     url: str
     html: str = field(repr=False)
@@ -42,3 +45,7 @@ class Article:
     sources: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     next_page: PageLink | None = None
+    is_makeshift: bool = False
+
+    def with_setback(self, note: str, *, passing: bool) -> Self:
+        return replace(self, notes=(*self.notes, note), is_makeshift=self.is_makeshift or passing)

@@ -8,7 +8,7 @@ from feedspiders.article import body as bodies
 from feedspiders.article.finish import finish
 from feedspiders.article.metadata import Metadata
 from feedspiders.article.model import Article, Found, Options, PageLink
-from feedspiders.article.refusal import refuse_consent_wall, refuse_document, refuse_file
+from feedspiders.article.refusal import NoTextError, refuse_consent_wall, refuse_document, refuse_file
 from feedspiders.article.rules import edits
 from feedspiders.article.rules.fields import find_authors, find_date, find_title
 from feedspiders.article.rules.links import find_link
@@ -18,6 +18,7 @@ from feedspiders.article.rules.xpath import nodes
 from feedspiders.errors import PageError
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document, parse
+from feedspiders.markup.obstacles import is_app_shell
 from feedspiders.markup.page import Page
 from feedspiders.markup.text import raw_text, xml_safe
 from feedspiders.markup.tree import Element, parse_fragment
@@ -45,7 +46,7 @@ def read_article(
     if document is None or source != original:
         document = parse(page, source)
     refuse_document(document, source)
-    return _Reading(document, source, original, rule, options, now).article(is_first=is_first)
+    return _Reading(document, source, original, rule, options, now, is_app_shell(document)).article(is_first=is_first)
 
 
 @dataclass
@@ -58,15 +59,14 @@ class _Reading:
     rule: Rule
     options: Options
     now: datetime
+    is_shell: bool
     notes: list[str] = field(default_factory=list)
 
     def article(self, *, is_first: bool) -> Article:
         root, rule, base_url = self.document.root, self.rule, self.document.base_url
         metadata = Metadata(root, self.source, use_json_ld=not rule.says("skip_json_ld", default=False))
         next_page = find_link(root, rule["next_page_link"], base_url)
-        self.notes += [
-            f"{clue.where}: marked as an advert" for clue in rule["native_ad_clue"] if nodes(root, clue.value)
-        ]
+        advert = next((Found(True, clue.where) for clue in rule["native_ad_clue"] if nodes(root, clue.value)), None)
         authors = find_authors(root, rule["author"]) or (metadata.authors() if self._may_guess("author") else None)
         published = self._published(metadata)
         title = self._take_title(metadata)
@@ -77,7 +77,7 @@ class _Reading:
         html = finish(body.value, title=title and title.value, image=image, base_url=base_url)
         if not html:
             raise PageError(f"{self.document.page.url} has no article text that is safe to publish.")
-        found = {"title": title, "authors": authors, "published": published, "html": body}
+        found = {"title": title, "authors": authors, "published": published, "html": body, "advert": advert}
         return Article(
             url=self.document.page.url,
             html=html,
@@ -130,9 +130,11 @@ class _Reading:
         body = None if chosen or lines else bodies.detect(root, title)
         if body is None and (chosen or lines or self.rule.for_site):
             body = self._detect_in_original(title)
+        if body and self.is_shell and bodies.is_placeholder(body.value):
+            body = None
         if body := body or usable or _from_linked_data(metadata):
             return body
-        raise PageError(f"{url} has no article text. A script-built page needs `full_text: {{strategy: browserless}}`.")
+        raise NoTextError.at(url)
 
     def _detect_in_original(self, title: str | None) -> Found[Element] | None:
         root = parse(self.document.page, self.original).root

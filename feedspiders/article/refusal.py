@@ -39,6 +39,14 @@ class ChallengeError(PageError):
     """Unlike the other refusals, this one may be gone on another day."""
 
 
+class NoTextError(PageError):
+    """Scripts may be what puts the article on this page."""
+
+    @classmethod
+    def at(cls, url: str) -> "NoTextError":
+        return cls(f"{url} has no article text. A script-built page needs `full_text: {{strategy: browserless}}`.")
+
+
 def refuse_file(page: Page) -> None:
     """Spare a large download the decoding."""
     if page.body.startswith(b"%PDF-"):

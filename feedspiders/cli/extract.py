@@ -1,36 +1,96 @@
 """`feedspiders extract`: one article, and what decided each of its fields."""
 
+import asyncio
 import json
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from feedspiders.article.model import Article, Options
-from feedspiders.article.read import read_article
+from feedspiders.article.model import Article, Options, PageLink
 from feedspiders.article.rules.library import Site
+from feedspiders.cli import options
+from feedspiders.config.origin import printable
 from feedspiders.fulltext.folders import open_library
+from feedspiders.fulltext.reader import ArticleReader
 from feedspiders.markup.page import Page
+from feedspiders.workers.pool import Workers
+
+if TYPE_CHECKING:
+    from feedspiders.session import Session
+
+
+def _web_address(_context: click.Context, _argument: click.Parameter, url: str) -> str:
+    if not url.lower().startswith(("http://", "https://")) or not Site.at(url).host:
+        raise click.BadParameter("it must be a whole http:// or https:// address. A saved page goes after --input.")
+    return url
 
 
 @click.command("extract")
-@click.argument("url")
-@click.option("--input", "saved", type=click.File("rb"), help="Read the page from this file, and fetch nothing.")
-@click.option("--site-config", "folders", multiple=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print all fields as JSON.")
-def command(url: str, saved: BinaryIO, folders: tuple[Path, ...], as_json: bool) -> None:
-    """Print the article at URL, and which rule decided each field."""
-    page = Page(url, saved.read())
-    article = read_article(page, open_library(folders).rule_for(Site.of(page)), Options(), datetime.now(UTC))
-    assert isinstance(article, Article)
+@click.argument("url", callback=_web_address)
+@options.input_option
+@options.site_config_option
+@options.strategy_option
+@click.option("--json", "as_json", is_flag=True, help="Print all the fields, as JSON.")
+@options.settings_option
+def command(
+    url: str,
+    input_file: Path | None,
+    site_config: tuple[Path, ...],
+    strategy: str | None,
+    as_json: bool,
+    settings: dict[str, str],
+) -> None:
+    """Print the article at URL, and say which rule decided each of its fields."""
+    if input_file:
+        article = asyncio.run(_read_saved(Page(url, input_file.read_bytes()), site_config))
+    else:
+        article = _fetch(url, strategy, options.scrapy_settings(settings, site_config))
     fields = {
         "url": article.url,
         "title": article.title,
         "authors": article.authors,
         "published": article.published and article.published.isoformat(),
         "html": article.html,
-        "source": article.sources,
-        "notes": article.notes,
     }
-    click.echo(json.dumps(fields, indent=2) if as_json else article.html)
+    if as_json:
+        click.echo(json.dumps({**fields, "source": article.sources, "notes": article.notes}, indent=2))
+        return
+    shown = fields | {"authors": ", ".join(article.authors), "html": f"{len(article.html):,} characters"}
+    for name, source in article.sources.items():
+        click.echo(printable(f"{name}: {shown.get(name, 'yes')}  [{source}]"), err=True)
+    for note in article.notes:
+        click.echo(printable(f"warning: {note}"), err=True)
+    click.echo(article.html)
+
+
+async def _read_saved(page: Page, folders: tuple[Path, ...]) -> Article:
+    workers = Workers(1)
+    read = partial(
+        ArticleReader(open_library(folders), workers).read, page, Site.of(page), Options(), datetime.now(UTC)
+    )
+    try:
+        first = await read(seek_single_page=True)
+        article = await read() if isinstance(first, PageLink) else first
+    finally:
+        await workers.close()
+    assert isinstance(article, Article)
+    if link := first if isinstance(first, PageLink) else article.next_page:
+        return article.with_setback(f"{link.source}: with --input, {link.url} is not followed", passing=False)
+    return article
+
+
+def _fetch(url: str, strategy: str | None, settings: dict[str, Any]) -> Article:
+    from feedspiders import engine
+    from feedspiders.fulltext.visit import Visit
+    from feedspiders.network.context import FeedContext
+
+    feed = FeedContext.for_url(url)
+
+    async def visit(session: "Session") -> Article:
+        visit = Visit(session, ArticleReader.of(session), feed, datetime.now(UTC), strategy=strategy)
+        return await visit.article_at(feed.config.channel.url)
+
+    return engine.run(visit, settings)

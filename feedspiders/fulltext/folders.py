@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 
 from feedspiders import bundled
 from feedspiders.article.rules.library import RuleLibrary, files_in
-from feedspiders.errors import FeedspidersError
+from feedspiders.errors import ConfigError, FeedspidersError
 
 
 class Changes(NamedTuple):
@@ -26,7 +26,11 @@ def community_folder() -> Path:
 
 def open_library(own_folders: Iterable[str | Path] = ()) -> RuleLibrary:
     """The user's folders, then the project's, then the community's."""
-    return RuleLibrary([*map(Path, own_folders), bundled.folder("site_config"), community_folder()])
+    folders = [Path(folder).expanduser() for folder in own_folders]
+    for folder in folders:
+        if not folder.is_dir():
+            raise ConfigError(f"{folder}: no such folder of site rules")
+    return RuleLibrary([*folders, bundled.folder("site_config"), community_folder()])
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:

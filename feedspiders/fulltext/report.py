@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, get_args
 
+from feedspiders.config.origin import printable
 from feedspiders.markup.text import xml_safe
 
 Status = Literal["failed", "unreachable", "passed"]
@@ -39,7 +40,7 @@ def _text(results: Sequence[Result]) -> str:
             lines.append(f"{result.file}:{result.line}: {result.status}: {result.url}")
             lines += (f"    {problem}" for problem in result.problems)
     summary = ", ".join(f"{count} {status}" for status, count in _counts(results).items())
-    return "\n".join([*lines, summary])
+    return "\n".join([*map(printable, lines), summary])
 
 
 def _json(results: Sequence[Result]) -> str:

@@ -28,7 +28,7 @@ _MIGRATIONS = (
     CREATE TABLE incidents (at REAL NOT NULL, incident TEXT NOT NULL);
     CREATE TABLE articles (key TEXT PRIMARY KEY, attempt TEXT NOT NULL);
     CREATE TABLE article_uses (
-        feed TEXT, link TEXT, key TEXT NOT NULL, title TEXT, author TEXT, PRIMARY KEY (feed, link)
+        feed TEXT, key TEXT, link TEXT NOT NULL, title TEXT, author TEXT, PRIMARY KEY (feed, key)
     ) WITHOUT ROWID;
     CREATE INDEX article_uses_by_key ON article_uses (key);
     """,

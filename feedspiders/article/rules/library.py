@@ -1,7 +1,7 @@
 """Finds the rule for a page in a list of folders. A file is read when a page first needs it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources.abc import Traversable
@@ -12,6 +12,7 @@ from feedspiders.article.rules.fingerprints import fingerprint
 from feedspiders.article.rules.rule import GLOBAL_FILE, Rule, merge
 from feedspiders.errors import ConfigError
 from feedspiders.markup.page import Page
+from feedspiders.markup.urls import normalise
 
 MAX_FILE_BYTES = 1 << 20
 # Pages choose the hosts, so a host becomes a file name only if it cannot be a path.
@@ -27,7 +28,10 @@ class Site:
 
     @classmethod
     def at(cls, url: str) -> "Site":
-        return cls(urlsplit(url).hostname or "")
+        try:
+            return cls(urlsplit(normalise(url)).hostname or "")
+        except ValueError:
+            return cls("")
 
     @classmethod
     def of(cls, page: Page) -> "Site":
@@ -51,16 +55,19 @@ class RuleLibrary:
         names = [f"{name}.txt" for name in (host, dot + parent) if name and not name.startswith("www.")]
         return next((name for name in names if self._files_named(name)), None)
 
-    def rule_files(self) -> Iterator[Traversable]:
-        for folder in self.folders:
-            yield from files_in(folder)
+    def digest(self, sites: Iterable[Site]) -> str:
+        """Changes when the rule for any of these sites does."""
+        return " ".join(self.rule_for(site).digest for site in sites)
+
+    def paths_named(self, name: str) -> list[Traversable]:
+        return [path for folder in self.folders if (path := folder / name).is_file()]
 
     def _merge(self, site: Site) -> Rule:
         names = dict.fromkeys([self.file_name(site.host), self.file_name(site.platform or ""), GLOBAL_FILE])
         return merge((name, file) for name in names if name for file in self._files_named(name))
 
     def _read(self, name: str) -> tuple[RuleFile, ...]:
-        return tuple(read_rule_file(path) for folder in self.folders if (path := folder / name).is_file())
+        return tuple(map(read_rule_file, self.paths_named(name)))
 
 
 def is_rule_name(name: str) -> bool:

@@ -1,13 +1,11 @@
 """A rule's own tests: each `test_url` with its `test_contains` lines, and whether an article meets them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from feedspiders.article.model import Article
 from feedspiders.article.rules.directives import Directive, RuleFile
 from feedspiders.article.rules.rule import Rule
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import parse_fragment
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +28,13 @@ def samples_in(file: RuleFile) -> list[Sample]:
     return samples
 
 
-def shortcomings(sample: Sample, article: Article, rule: Rule) -> Iterator[str]:
-    """`rule` is the one that the article was read by. Automatic extraction must not hide that it is stale."""
-    if sample.body and article.sources["html"] not in {line.where for line in rule["body"]}:
-        cause = "is stale: the text was found without it" if rule["body"] else f"does not serve {article.url}"
+def shortcomings(sample: Sample, article: Article, text: str, rules: Iterable[Rule]) -> Iterator[str]:
+    """`rules` are those that had a say in the article. Automatic extraction must not hide that they are stale."""
+    lines = {line.where for rule in rules for line in rule["body"]}
+    if sample.body and article.sources["html"] not in lines:
+        cause = "is stale: the text was found without it" if lines else f"does not serve {article.url}"
         yield f"{sample.body.where}: `body` {cause}"
-    forms = (_words(visible_text(parse_fragment(article.html))), _words(article.html))
+    forms = (_words(text), _words(article.html))
     for passage in sample.passages:
         if not any(_words(passage.value) in form for form in forms):
             yield f"{passage.where}: the article lacks {passage.value!r}"

@@ -176,7 +176,7 @@ def test_config_selector_that_finds_nothing_gives_way_with_a_note(read):
 def test_advert_is_noted_and_still_read(read):
     article = read("<i>Sponsored</i><main>Text</main>", MAIN + "native_ad_clue: //i")
     assert text(article) == "Text"
-    assert article.notes[0].endswith(":3: marked as an advert")
+    assert article.sources["advert"].endswith(":3")
 
 
 @pytest.mark.parametrize(

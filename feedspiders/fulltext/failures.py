@@ -1,0 +1,22 @@
+"""What a failed article says about trying again."""
+
+from feedspiders.article.refusal import ChallengeError, NoTextError
+from feedspiders.errors import PageError
+from feedspiders.network.errors import FetchError
+from feedspiders.workers.pool import TooSlowError
+
+# Bot defences answer 403 on one day and not on the next.
+_PASSING_CLIENT_ERRORS = (403, 408, 425, 429)
+
+
+def may_pass(error: Exception) -> bool:
+    """Only an answer about the page itself is final. A bad certificate or a missing browser gets mended."""
+    if isinstance(error, FetchError):
+        return error.status not in range(400, 500) or error.status in _PASSING_CLIENT_ERRORS
+    return isinstance(error, ChallengeError | TooSlowError) or not isinstance(error, PageError)
+
+
+def browser_may_help(error: Exception) -> bool:
+    if isinstance(error, FetchError):
+        return error.status in (403, 503) and not error.retry_at
+    return isinstance(error, ChallengeError | NoTextError)

@@ -1,0 +1,44 @@
+"""Which feeds may have one another's articles: those that would be sent the same page, and would read it alike."""
+
+from hashlib import sha256
+
+from feedspiders.article.model import Options
+from feedspiders.markup.urls import link_key
+from feedspiders.network.context import FeedContext
+from feedspiders.network.errors import RefusedError
+from feedspiders.network.guard import Guard
+from feedspiders.network.origins import Origin
+
+_NOWHERE = Origin("", "", 0)
+_ELSEWHERE = "http://elsewhere.invalid/"
+# Where a script-built site keeps its path.
+_ROUTE_MARKS = ("/", "!")
+
+
+def article_link(url: str) -> str:
+    """What the addresses of one article have in common."""
+    link, _, fragment = link_key(url).partition("#")
+    return f"{link}#{fragment}" if fragment.startswith(_ROUTE_MARKS) else link
+
+
+def audience(feed: FeedContext, guard: Guard, options: Options, strategy: str) -> str:
+    """The same for feeds that may share. All of a feed's headers count, as any link may redirect to its own site."""
+    written = feed.config.channel.url
+    sent = feed.reveal(written)
+    headers = feed.headers_for(sent)
+    has_privileges = headers != feed.headers_for(_ELSEWHERE) or _is_private(feed.origin, guard)
+    # A secret in the address may earn the feed a session cookie.
+    who = sorted(headers.items()), has_privileges and tuple(feed.origin), sent != written and sent
+    return repr((who, feed.config.channel.encoding, options.selector, options.strip, options.time_zone, strategy))
+
+
+def article_key(audience: str, link: str) -> str:
+    return sha256(f"{audience} {link}".encode()).hexdigest()[:32]
+
+
+def _is_private(origin: Origin, guard: Guard) -> bool:
+    try:
+        guard.check(origin, _NOWHERE)
+    except RefusedError:
+        return True
+    return False

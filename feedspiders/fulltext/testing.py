@@ -1,0 +1,76 @@
+"""Runs the `test_url` lines of site rules against their sites."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from feedspiders.article.model import Article
+from feedspiders.article.refusal import ChallengeError
+from feedspiders.article.rules.samples import Sample, shortcomings
+from feedspiders.config.load import config_from_mapping
+from feedspiders.config.model import FeedConfig
+from feedspiders.errors import PageError
+from feedspiders.fulltext.reader import ArticleReader
+from feedspiders.fulltext.report import Result
+from feedspiders.fulltext.visit import Visit
+from feedspiders.items import Entry
+from feedspiders.listing.context import PageContext
+from feedspiders.listing.existing import read_existing_feed
+from feedspiders.markup.document import parse
+from feedspiders.markup.page import Page
+from feedspiders.markup.text import visible_text
+from feedspiders.markup.tree import parse_fragment
+from feedspiders.network.context import FeedContext
+from feedspiders.network.errors import FetchError
+from feedspiders.session import Session
+
+_AT_ONCE = 32
+_EXCERPT_LENGTH = 200
+# A stranger may have written a test_url, so unlike a `channel.url` it opens no private address.
+_NO_SITE = {"channel": {"url": "http://rules.invalid/"}}
+
+
+async def run_samples(session: Session, samples: Sequence[Sample]) -> list[Result]:
+    reader, config, places = ArticleReader.of(session), config_from_mapping(_NO_SITE), asyncio.Semaphore(_AT_ONCE)
+
+    async def run(sample: Sample) -> Result:
+        async with places:
+            return await _result(Visit(session, reader, FeedContext(config), datetime.now(UTC)), sample)
+
+    return await asyncio.gather(*map(run, samples))
+
+
+async def _result(visit: Visit, sample: Sample) -> Result:
+    result = partial(Result, file=sample.url.file, line=sample.url.line, url=sample.url.value)
+    try:
+        article = await _article(visit, sample.url.value)
+    except (FetchError, ChallengeError) as error:
+        return result(status="unreachable", problems=(str(error),))
+    except PageError as error:
+        return result(status="failed", problems=(str(error),))
+    text = visible_text(parse_fragment(article.html))
+    rules = map(visit.reader.library.rule_for, visit.sites)
+    problems = tuple(shortcomings(sample, article, text, rules))
+    return result(
+        status="failed" if problems else "passed",
+        problems=(*problems, *article.notes),
+        title=article.title,
+        source=article.sources["html"],
+        characters=len(text),
+        excerpt=text[:_EXCERPT_LENGTH],
+    )
+
+
+async def _article(visit: Visit, url: str) -> Article:
+    page = await visit.fetch(url)
+    item = await visit.session.compute(visit.feed, partial(_first_item, visit.feed.config, page, visit.now), url)
+    if item and item.url:
+        return await visit.article_at(item.url, item.summary)
+    return await visit.article_from(page, url)
+
+
+def _first_item(config: FeedConfig, page: Page, now: datetime) -> Entry | None:
+    """None unless the page is a feed."""
+    feed = read_existing_feed(PageContext(config, parse(page), now))
+    return next(filter(None, feed[1]), None) if feed else None

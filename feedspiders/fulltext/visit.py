@@ -1,0 +1,111 @@
+"""Fetches and reads all the pages of one article."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+
+from feedspiders.article.model import Article, Options, PageLink
+from feedspiders.article.rules.library import Site
+from feedspiders.article.rules.links import find_link_in_summary
+from feedspiders.errors import PageError
+from feedspiders.fulltext.failures import browser_may_help, may_pass
+from feedspiders.fulltext.reader import ArticleReader
+from feedspiders.markup.page import Page
+from feedspiders.markup.urls import normalise
+from feedspiders.network.context import FeedContext
+from feedspiders.network.errors import FetchError
+from feedspiders.network.origins import origin_of
+from feedspiders.session import Session
+
+MAX_PAGES = 10
+
+
+@dataclass(slots=True)
+class Visit:
+    """`sites` are those whose rules had a say, in the headers of any hop or in the reading, even if it failed."""
+
+    session: Session
+    reader: ArticleReader
+    feed: FeedContext
+    now: datetime
+    options: Options = field(default_factory=Options)
+    strategy: str | None = None
+    sites: dict[Site, None] = field(default_factory=dict)
+
+    async def article_at(self, url: str, summary: str | None = None) -> Article:
+        """Raises FetchError or PageError if not even the first page gives an article."""
+        rule = self.reader.library.rule_for(Site.at(url))
+        if summary and not rule["single_page_link"] and (lines := rule["single_page_link_in_feed"]):
+            call = partial(find_link_in_summary, summary, lines, url)
+            link = await self.session.compute(self.feed, call, url)
+            self.sites[Site.at(url)] = None
+            url = link.url if link else url
+        try:
+            return await self.article_from(await self.fetch(url), url)
+        except (FetchError, PageError) as error:
+            if self.strategy != "auto" or not browser_may_help(error):
+                raise
+        self.strategy = "browserless"
+        return await self.article_from(await self.fetch(url), url)
+
+    async def article_from(self, page: Page, url: str) -> Article:
+        """`page` is what `url` gave."""
+        first = await self._read(page, seek_single_page=True)
+        if isinstance(first, Article):
+            return await self._with_next_pages(first, {_address(url), _address(page.url)})
+        try:
+            return replace(await self._read_article(await self.fetch(first.url)), next_page=None)
+        except (FetchError, PageError) as error:
+            note, passing = f"{first.source}: the single page failed: {error}", may_pass(error)
+        article = await self._with_next_pages(await self._read_article(page), {_address(url), _address(page.url)})
+        return article.with_setback(note, passing=passing)
+
+    async def fetch(self, url: str) -> Page:
+        browser = self.strategy in ("browserless", "botasaurus")
+        page = (await self.session.fetch(self.feed, url, browser=browser, meta={"headers_for": self._headers})).page
+        encoding = self.feed.config.channel.encoding
+        if encoding and not browser and self.feed.origin.includes(origin_of(page.url)):
+            return replace(page, encoding=encoding)
+        return page
+
+    async def _with_next_pages(self, article: Article, visited: set[str]) -> Article:
+        parts, link = [article.html], article.next_page
+        while link and _address(link.url) not in visited:
+            if len(parts) == MAX_PAGES:
+                article = article.with_setback(f"{link.source}: stopped after {MAX_PAGES} pages", passing=False)
+                break
+            try:
+                page = await self.fetch(link.url)
+                if _address(page.url) in visited:
+                    break
+                later = await self._read_article(page, is_first=False)
+            except (FetchError, PageError) as error:
+                note = f"{link.source}: page {len(parts) + 1} failed: {error}"
+                article = article.with_setback(note, passing=may_pass(error))
+                break
+            # Some sites answer any page number, with their last page.
+            if later.html in parts:
+                break
+            visited |= {_address(link.url), _address(page.url)}
+            parts.append(later.html)
+            link = later.next_page
+        return replace(article, html="\n".join(parts), next_page=None)
+
+    async def _read_article(self, page: Page, *, is_first: bool = True) -> Article:
+        article = await self._read(page, is_first=is_first)
+        assert isinstance(article, Article), "no link was sought"
+        return article
+
+    async def _read(self, page: Page, **flags: bool) -> Article | PageLink:
+        site = Site.of(page)
+        self.sites[site] = None
+        return await self.reader.read(page, site, self.options, self.now, self.feed.deadline.running, **flags)
+
+    def _headers(self, hop: str) -> dict[str, str]:
+        site = Site.at(hop)
+        self.sites[site] = None
+        return self.reader.library.rule_for(site).headers
+
+
+def _address(url: str) -> str:
+    return normalise(url).partition("#")[0]
