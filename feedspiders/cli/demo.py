@@ -1,0 +1,63 @@
+"""`feedspiders demo`: the bundled site's feeds, built without the internet."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+import click
+
+from feedspiders import bundled
+from feedspiders.cli import options
+from feedspiders.cli.run import run_feeds
+from feedspiders.config.load import read_config_file
+from feedspiders.demo.site import serve
+from feedspiders.errors import ConfigError
+from feedspiders.loopback import HOST
+
+_PORT_IN_CONFIGS = 8000
+
+
+@click.command("demo")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="feeds", show_default=True)
+@click.option("--serve", "only_serve", is_flag=True, help="Only serve the site, until Ctrl-C, to try commands on it.")
+@click.option("--port", type=click.IntRange(0, 65535), help=f"Default: a free one, or {_PORT_IN_CONFIGS} with --serve.")
+def command(out: Path, only_serve: bool, port: int | None) -> None:
+    """Serve a small news site on this machine, and build its feeds."""
+    if only_serve:
+        with serve(_PORT_IN_CONFIGS if port is None else port) as address, suppress(KeyboardInterrupt):
+            click.echo(f"{address}/news")
+            Event().wait()
+        return
+    if any(not feed["name"].startswith("demo/") for feed in _reported(out)):
+        raise ConfigError(f"{out} holds your own feeds, whose overview the demo would replace. Choose another --out.")
+    os.environ["no_proxy"] = HOST
+    # The state is thrown away, because the site's port, and so every link, differs from run to run.
+    with serve(port or 0) as address, TemporaryDirectory() as scratch:
+        configs = Path(scratch, "configs")
+        _copy_configs(configs / "demo", address.rpartition(":")[2])
+        code = run_feeds(options.scrapy_settings(), out=out, configs=[str(configs)], state=Path(scratch, "state"))
+    for feed in _reported(out):
+        if feed["items"]:
+            click.echo(f"{out / feed['name']}.xml  {feed['items']} items")
+    click.echo(f"{out / 'index.html'}  the overview; open it in a browser")
+    sys.exit(code)
+
+
+def _copy_configs(folder: Path, port: str) -> None:
+    folder.mkdir(parents=True)
+    for file in (bundled.folder("configs") / "demo").iterdir():
+        data = read_config_file(file).data | {"parameters": {"port": {"default": port}}}
+        if data.get("strategy") == "browserless":
+            click.echo(f"{file.name} is left out: it needs a browser.", err=True)
+        else:
+            (folder / file.name).write_text(json.dumps(data), encoding="utf-8")
+
+
+def _reported(out: Path) -> list[dict[str, Any]]:
+    report = out / "report.json"
+    return list(json.loads(report.read_bytes())["feeds"]) if report.exists() else []

@@ -1,0 +1,43 @@
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import feedparser
+
+from tests.support.news import config, listing
+
+
+def test_demo_builds_its_feeds_and_says_where_they_are(cli, site):
+    result = cli("demo", env={"http_proxy": site.url})
+    assert (result.code, site.hits) == (0, [])
+    names = [feed["name"] for feed in json.loads((cli.folder / "feeds/report.json").read_text())["feeds"]]
+    assert {"demo/api", "demo/from-rss", "demo/full-text", "demo/headlines"} <= set(names)
+    assert [line.split()[0] for line in result.out.splitlines()] == [
+        *(f"feeds/{name}.xml" for name in names),
+        "feeds/index.html",
+    ]
+    for name in names:
+        entries = feedparser.parse((cli.folder / f"feeds/{name}.xml").read_bytes()).entries
+        assert len(entries) == 9, name
+        assert entries[0].title == "Old ferry returns while the bridge is mended"
+        assert entries[0].published_parsed[:5] == (2026, 3, 14, 7, 30)
+
+
+def test_demo_leaves_a_folder_of_real_feeds_alone(cli, site):
+    site["/"] = listing("a")
+    cli("run", cli.write("news.yml", config(site.url)))
+    result = cli("demo")
+    assert result.code == 2
+    assert "feeds holds your own feeds" in result.err
+    assert not (cli.folder / "feeds/demo").exists()
+
+
+def test_site_is_served_until_ctrl_c(cli):
+    running = cli.start("feedspiders", "demo", "--serve", "--port", "0")
+    try:
+        address = urlsplit(running.first_line())
+        connection = HTTPConnection(address.netloc)
+        connection.request("GET", address.path)
+        assert b"Old ferry returns" in connection.getresponse().read()
+    finally:
+        assert running.interrupt().code == 0
