@@ -45,6 +45,8 @@ def _fault(details: ErrorDetails) -> tuple[KeyPath, str]:
         return (*path, *fault.path) if isinstance(fault, KeyFault) else path, str(fault)
     if kind == "missing":
         return _missing(path[:-1], str(path[-1]), details["input"])
+    if details["input"] is None:
+        return path, "has no value; quote one that starts with #"
     if kind == "literal_error":
         return path, _not_one_of(details["input"], context["expected"])
     if kind == "union_tag_invalid":

@@ -25,7 +25,7 @@ class TooLongError(ValueError):
     """A value is past what a post-processor takes or gives."""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def compile_regex(pattern: str) -> "Pattern[str]":
     """Raises ValueError naming the fault."""
     import regex
@@ -33,7 +33,7 @@ def compile_regex(pattern: str) -> "Pattern[str]":
     try:
         if len(pattern) > MAX_PATTERN_LENGTH:
             raise ValueError(f"it is longer than {MAX_PATTERN_LENGTH:,} characters")
-        return regex.compile(translate(pattern), regex.VERSION1 | regex.MULTILINE)
+        return regex.compile(translate(pattern), regex.VERSION1 | regex.MULTILINE, cache_pattern=False)
     except regex.error as error:
         raise ValueError(f"not a valid regular expression: {str(error).partition(' at position ')[0]}") from None
     except RecursionError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 MAX_NESTING = 50
 # The library writes out counted repeats when it compiles, where no time-out applies.
-MAX_UNROLLED = 100_000
+MAX_UNROLLED = 10_000
 
 _ESCAPE = r"\\(?:[pP]\{[^{}]*\}|u\{[0-9a-fA-F ]+\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{1,2}|[0-9]{1,3}|c[A-Za-z]|.)"
 _TOKEN = re.compile(
@@ -127,7 +127,7 @@ class _Translator:
         least = int(text.strip("{}?").partition(",")[0] or 0) if text.startswith("{") else text.startswith("+")
         self.groups[-1].size += self.last.size * least
         self.last.size += self.last.size * least
-        if self.groups[-1].size > MAX_UNROLLED:
+        if self.groups[-1].size > MAX_UNROLLED + len(self.pattern):
             raise ValueError(f"its repeats multiply to more than {MAX_UNROLLED:,}")
         # Ruby stacks quantifiers: `x{2,}+` is `(?:x{2,})+`, not possessive.
         self.parts[self.last.start] = "(?:" + self.parts[self.last.start]

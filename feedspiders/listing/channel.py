@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from feedspiders.config.model import FeedConfig
 from feedspiders.items import Channel, Stylesheet
-from feedspiders.listing.addresses import web_address
+from feedspiders.listing.addresses import web_address, with_path
 from feedspiders.listing.entries import plain
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import collapse
@@ -49,7 +49,7 @@ def about_page(document: Document) -> About:
 
 
 def build_channel(config: FeedConfig, document: Document, about: About) -> Channel:
-    given, url = config.channel, document.page.url
+    given, url = config.channel, with_path(document.page.url)
     language = _LANGUAGE_TAG.fullmatch((about.language or "").strip().replace("_", "-"))
     ttl = _minutes_fresh(document) if given.ttl is None else given.ttl
     return Channel(

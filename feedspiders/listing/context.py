@@ -7,6 +7,7 @@ from datetime import datetime
 from feedspiders.config.model import FeedConfig
 from feedspiders.config.ruby_regex import SlowRegexError, TooLongError
 from feedspiders.errors import PageError
+from feedspiders.listing.addresses import with_path
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document
 
@@ -21,6 +22,7 @@ class PageContext:
         channel = config.channel
         self.config = config
         self.document = document
+        self.page_url = with_path(document.page.url)
         self.base_url = document.base_url
         self.dates = DateReader(
             now,

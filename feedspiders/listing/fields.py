@@ -77,7 +77,7 @@ class ItemFields:
         if extractor == "href":
             href = _attribute(matches, "href")
             # What is no address, such as `javascript:open(7)`, goes on as written: a post-processor may make it one.
-            return spend(resolve(self.base_url, href) or href if href else self._context.document.page.url)
+            return spend(resolve(self.base_url, href) or href if href else self._context.page_url)
         return spend(_attribute(matches, field.attribute or "") if extractor == "attribute" else field.static or "")
 
 

@@ -31,7 +31,7 @@ def item_elements(selectors: Selectors, context: PageContext) -> list[Element]:
 def read_items(elements: list[Element], selectors: Selectors, context: PageContext) -> list[RawItem]:
     items = list(map(_ItemReader(selectors, context).read, elements))
     if selectors.items.enhance and "id" not in selectors.fields:
-        forget_shared_ids(items, context.document.page.url)
+        forget_shared_ids(items, context.page_url)
     return items
 
 
@@ -90,7 +90,7 @@ class _ItemReader:
         value = (values.value("enclosure") or "").strip()
         url = resolve(self.context.base_url, value) if value else None
         # An `href` that matches nothing gives the address of the page, which is no attachment.
-        return None if value == self.context.document.page.url else url
+        return None if value == self.context.page_url else url
 
 
 def _gives_markup(field: FieldSelector) -> bool:

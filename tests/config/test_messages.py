@@ -103,3 +103,9 @@ def test_any_shape_of_config_is_accepted_or_explained(keys, field):
         assert config_from_mapping(
             {"channel": {"url": "https://site.test/"}, "selectors": selectors} | keys
         ).fingerprint
+
+
+def test_long_value_is_not_repeated_in_full(refusal):
+    message = refusal(f"channel: {{url: 'https://site.test/', language: {'x' * 10_000}}}")
+    assert len(message) < 700
+    assert message.endswith("like `en` or `en-GB`")

@@ -28,3 +28,9 @@ def test_silent_page_is_described_by_its_address():
     assert read("<li>A</li>", ITEMS, channel={"url": url}).channel == Channel(
         title="site.test: Local News", description=f"Latest items from {url}", link=url, ttl=360
     )
+
+
+def test_link_of_a_whole_site_ends_in_a_slash():
+    assert (
+        read("<li>A</li>", ITEMS, channel={"url": "http://site.test?q=%41"}).channel.link == "http://site.test/?q=%41"
+    )
