@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from feedspiders.authoring.capture import examples_of, selectors_for
+from feedspiders.authoring.capture import selectors_for
 from feedspiders.authoring.config_text import config_yaml, literal
+from feedspiders.authoring.examples import examples_of
 from feedspiders.authoring.fields import Settings, field_settings
 from feedspiders.authoring.pick.draft import Draft, Field
 from feedspiders.authoring.selectors import alike, items_selector

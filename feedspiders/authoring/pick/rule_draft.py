@@ -48,7 +48,7 @@ class RuleDraft(Draft):
         lines = [f"{name}: {xpath}" for name in self.selectors for xpath in self._xpaths(name)]
         # Pruning would guess at what else to leave out, and the user has said it.
         lines += ["prune: no"] if self.selectors["body"] else []
-        return "".join(f"{printable(line)}\n" for line in (*lines, f"test_url: {self.document.page.url}"))
+        return "".join(f"{' '.join(line.splitlines())}\n" for line in (*lines, f"test_url: {self.document.page.url}"))
 
     def preview(self) -> str:
         page = self.document.page
