@@ -78,7 +78,7 @@ class Fetcher:
                 raise feed.deadline.passed() from error
             raise failures.from_exception(error, self._settings) from error
 
-        final_url = url.partition("#")[0] if response.url == request.url else feed.secrets.conceal(response.url)
+        final_url = _on_the_wire(url) if response.url == request.url else feed.secrets.conceal(response.url)
         page = Page(final_url, feed.secrets.conceal_bytes(response.body), _headers(response, feed))
         sent = response.request or request
         not_modified = response.status == 304 and (
@@ -96,7 +96,11 @@ class Fetcher:
 def _on_the_wire(url: str) -> str:
     """The query is sent as it is written, but for what no URL can hold."""
     address, mark, query = url.partition("#")[0].partition("?")
-    return safe_url_string(address) + mark + quote(query, safe=string.punctuation)
+    return (
+        safe_url_string(address if address.count("/") > 2 else f"{address}/")
+        + mark
+        + quote(query, safe=string.punctuation)
+    )
 
 
 def _headers(response: Response, feed: FeedContext) -> dict[str, str]:
