@@ -23,8 +23,9 @@ class FullTextPipeline:
             self._commons = self._commons or Commons.of(item.session)
             entries = await Filling(item, settings, self._commons).fill(item.feed.entries)
             item.feed = replace(item.feed, entries=entries)
-        elif item.memory and item.memory.is_edited:
+        elif item.memory and item.harvest.changed:
             from feedspiders.state.articles import FeedArticles
 
+            # The config may have asked for full text until now.
             FeedArticles(item.session.store, item.memory.name).keep_only({})
         return item

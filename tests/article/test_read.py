@@ -110,3 +110,8 @@ def test_config_strips_beat_its_selector_which_beats_the_rules_strips(read):
     options = Options(selector="p", strip=(".ad",))
     article = read(page, "strip: //section\nstrip: //p\nstrip: //b", options=options)
     assert article.html == "<div><p>One</p>\n<p>Two </p>\n</div>"
+
+
+def test_placeholder_of_a_script_built_page_is_no_article(read):
+    with pytest.raises(PageError, match="strategy: browserless"):
+        read("<div id=app><p>Loading the story, please wait a moment.</p></div><script src=app.js></script>")
