@@ -1,0 +1,1 @@
+"""Benchmarks on generated pages, on loopback. Each figure is a ratio to a floor that is measured in the same run."""

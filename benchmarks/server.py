@@ -1,0 +1,39 @@
+"""Many slow hosts on loopback, in a process of their own. Pages come gzipped and with ETags."""
+
+import asyncio
+import gzip
+import multiprocessing
+import socket
+import zlib
+from contextlib import ExitStack, contextmanager
+
+from aiohttp import web
+
+HOSTS = [f"127.0.1.{number}" for number in range(1, 101)]
+_LATENCY = 0.05
+
+
+@contextmanager
+def serving(pages):
+    """Every host serves all `pages`, which are text by path. Gives the hosts' addresses."""
+    bodies = {path: gzip.compress(text.encode(), 1) for path, text in pages.items()}
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(socket.create_server((host, 0))) for host in HOSTS]
+        server = multiprocessing.Process(target=_serve, args=(bodies, sockets), daemon=True)
+        server.start()
+        stack.callback(server.kill)
+        yield ["http://{}:{}".format(*listener.getsockname()) for listener in sockets]
+
+
+def _serve(bodies, sockets):
+    async def answer(request):
+        await asyncio.sleep(_LATENCY)
+        body = bodies[request.path]
+        etag = f'"{zlib.crc32(body)}"'
+        if request.headers.get("If-None-Match") == etag:
+            return web.Response(status=304)
+        return web.Response(body=body, content_type="text/html", headers={"ETag": etag, "Content-Encoding": "gzip"})
+
+    app = web.Application()
+    app.router.add_get("/{path:.*}", answer)
+    web.run_app(app, sock=sockets, print=None, access_log=None)
