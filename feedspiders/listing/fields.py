@@ -9,7 +9,7 @@ from feedspiders.listing.context import PageContext
 from feedspiders.markup.css import select
 from feedspiders.markup.json_tree import split_scalars
 from feedspiders.markup.text import collapse, raw_text
-from feedspiders.markup.tree import Element, outer_html
+from feedspiders.markup.tree import Element, TooDeepError, outer_html
 from feedspiders.markup.urls import resolve
 
 Node = Element | str
@@ -57,7 +57,7 @@ class ItemFields:
         for step in field.post_process:
             try:
                 result = step.apply(value, self)
-            except (ValueError, SlowRegexError) as error:
+            except (ValueError, SlowRegexError, TooDeepError) as error:
                 if isinstance(error, SlowRegexError | TooLongError):
                     self._context.note_limit(name, error)
                 if value.strip():

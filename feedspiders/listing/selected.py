@@ -1,17 +1,19 @@
 """The items that a config's `selectors` find on a page."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from feedspiders.config.selectors import FieldSelector, Selectors
 from feedspiders.config.steps import HtmlToMarkdown, MarkdownToHtml, SanitizeHtml
+from feedspiders.items import Entry
 from feedspiders.listing.addresses import address_in, enclosure_at, web_address
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.enhance import enhance, forget_shared_ids
-from feedspiders.listing.entries import RawItem
+from feedspiders.listing.entries import RawItem, build_entry
 from feedspiders.listing.fields import ItemFields
 from feedspiders.markup.css import select_elements
 from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import Element, parse_fragment
+from feedspiders.markup.tree import Element, TooDeepError, parse_fragment
 from feedspiders.markup.urls import resolve
 
 MAX_NESTED_ITEMS = 32
@@ -33,6 +35,15 @@ def read_items(elements: list[Element], selectors: Selectors, context: PageConte
     if selectors.items.enhance and "id" not in selectors.fields:
         forget_shared_ids(items, context.page_url)
     return items
+
+
+def entry_from(item: RawItem, context: PageContext) -> Entry | None:
+    """HTML inside a value is not bounded by the page's own nesting, and one item's must not fail the feed."""
+    try:
+        return build_entry(item, context.page_url)
+    except TooDeepError:
+        context.unreadable["description"] += 1
+        return build_entry(replace(item, description=None), context.page_url)
 
 
 class _ItemReader:

@@ -23,6 +23,10 @@ _DROPPED = "feedspiders-dropped"
 _UNWRAPPED = "feedspiders-unwrapped"
 
 
+class TooDeepError(PageError):
+    """HTML is nested past the limit."""
+
+
 def parse_html(text: str) -> Element:
     """The `html` element of a page. It always has a `body`, which holds all of the content."""
     root = _parse(text)
@@ -99,7 +103,7 @@ def _parse(text: str) -> Element:
     source = text.encode(errors="replace").translate(_FORM_FEED_TO_SPACE, _CONTROL_BYTES)
     root: Element | None = etree.fromstring(source or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):
-        raise PageError(f"its elements are nested more than {MAX_DEPTH} deep")
+        raise TooDeepError(f"its elements are nested more than {MAX_DEPTH} deep")
     if root is None:
         return parser.makeelement("html")
     # The parser would join the text on both sides of a comment, which html2rss's titles and ids keep apart.

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from feedspiders.config import ruby_regex
@@ -84,3 +86,12 @@ def test_value_past_a_limit_costs_its_field_and_says_why(step, inside, cause):
     listing = read(f"<li><h2>Title</h2>{inside}</li>", selectors)
     assert listing.entries[0].summary is None
     assert cause in listing.notes[0]
+
+
+@pytest.mark.parametrize("description", [None, {}, {"post_process": {"name": "sanitize_html"}}])
+def test_html_nested_too_deeply_inside_one_value_costs_only_that_field(description):
+    page = json.dumps({"version": "jsonfeed.org", "items": [{"title": "A", "content_html": "<div>" * 3000}]})
+    fields = {"items": {"selector": "array > object"}, "title": {"selector": "title"}, "description": description}
+    listing = read(page, None if description is None else fields)
+    assert [(found.title, found.summary, found.content) for found in listing.entries] == [("A", None, None)]
+    assert listing.unreadable == {"description": 1}

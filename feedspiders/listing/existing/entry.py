@@ -1,18 +1,21 @@
 """An item of an existing feed as an entry. Its publisher wrote its summary, so that is only sanitised."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 
 from feedspiders.items import Enclosure, Entry
 from feedspiders.listing.addresses import enclosure_at, web_address
+from feedspiders.listing.context import PageContext
 from feedspiders.listing.entries import guid_of, plain, tidy_categories
 from feedspiders.markup.sanitise import sanitise, sanitise_article
+from feedspiders.markup.tree import TooDeepError
 from feedspiders.markup.urls import resolve
 
 
 def existing_entry(
     base_url: str,
+    context: PageContext,
     *,
     guid: str,
     title: str,
@@ -34,8 +37,8 @@ def existing_entry(
         guid=plain(guid) or url or guid_of(f"{title}\n{summary or content}"),
         title=plain(title),
         url=url,
-        summary=sanitise(summary, content_base) or None,
-        content=(content and sanitise_article(content, content_base)) or None,
+        summary=_safe(sanitise, summary, content_base, context),
+        content=_safe(sanitise_article, content, content_base, context),
         author=", ".join(tidy_categories(authors)) or None,
         published=published,
         categories=tidy_categories(categories),
@@ -44,6 +47,14 @@ def existing_entry(
         enclosure=enclosure,
     )
     return entry if entry.title or entry.summary or entry.content else None
+
+
+def _safe(clean: Callable[[str, str], str], html: str, base_url: str, context: PageContext) -> str | None:
+    try:
+        return (html and clean(html, base_url)) or None
+    except TooDeepError:
+        context.unreadable["description"] += 1
+        return None
 
 
 def attachment(base_url: str, reference: str, media_type: str, length: str) -> Enclosure | None:

@@ -32,6 +32,7 @@ def _entry(item: dict[str, Any], context: PageContext) -> Entry | None:
     file = next(iter(_list(item, "attachments")), None)
     return existing_entry(
         context.base_url,
+        context,
         guid=_text(item, "id"),
         title=_text(item, "title"),
         link=_text(item, "url", "external_url"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from html import escape, unescape
 
 from feedspiders.items import Enclosure, Entry
@@ -11,7 +12,7 @@ from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing.entry import attachment, existing_entry
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import collapse, raw_text, text_of, visible_text
-from feedspiders.markup.tree import FULL_NAME, Element, inner_html, parse_fragment
+from feedspiders.markup.tree import FULL_NAME, Element, TooDeepError, inner_html, parse_fragment
 
 _ATOM_PREFIX = re.compile(r"^(?:atom|a10|atom10):")
 _ADDRESS_THEN_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")
@@ -50,6 +51,7 @@ def _entry(element: Element, declared_base: str | None, context: PageContext) ->
     is_permalink = guid.startswith(("http://", "https://")) and item.attribute("guid", "ispermalink") != "false"
     return existing_entry(
         base_url,
+        context,
         guid=guid,
         title=item.plain("title", "dc:title"),
         link=item.link() or (guid if is_permalink else ""),
@@ -99,7 +101,8 @@ class _Parts:
             return ""
         text = text_of(child)
         if "html" in child.get("type", "") or (child.get("type") is None and _MARKUP.search(text)):
-            return visible_text(parse_fragment(inner_html(child) if len(child) else text))
+            with suppress(TooDeepError):
+                return visible_text(parse_fragment(inner_html(child) if len(child) else text))
         return text if child.get("type") else collapse(_ENTITY.sub(lambda entity: unescape(entity[0]), text))
 
     def link(self) -> str:
