@@ -1,9 +1,10 @@
 """The `selectors` section that reads given values from given cards."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
+from feedspiders.authoring.examples import Example
 from feedspiders.authoring.search import BRIEF, THOROUGH, Effort
 from feedspiders.authoring.selectors import field_selector, items_selector
 from feedspiders.listing.detect.found import Spot
@@ -13,13 +14,6 @@ Settings = dict[str, Any]
 
 # CSS cannot match the item itself, so this serves where only some of the items are links.
 _OWN_OR_FIRST_LINK = "(descendant-or-self::a[@href])"
-
-
-class Example(NamedTuple):
-    """An item: the most of the page that is its alone, and where its values are written, by field."""
-
-    card: Element
-    spots: Mapping[str, Sequence[Spot]]
 
 
 def items_settings(root: Element, examples: Sequence[Example]) -> str | None:

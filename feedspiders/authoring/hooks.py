@@ -93,7 +93,7 @@ def _attribute_hooks(element: Element) -> Iterator[Hook]:
             hook = _named(f'[{name}="{value}"]', value)
             yield hook._replace(cost=hook.cost + 0.5)
         elif name == "href" and (section := _SECTION.match(value)):
-            yield Hook(f'[href*="{section[1]}"]', READABLE + 2, is_telling=True)
+            yield Hook(f'[href*="{section[1]}"]', READABLE + 2.5, is_telling=True)
         elif name == "datetime":
             yield Hook("[datetime]", READABLE, is_telling=True)
 

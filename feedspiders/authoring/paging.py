@@ -30,10 +30,8 @@ def pagination_of(document: Document) -> Settings | None:
         if name := _counting_parameter(url, document.page.url):
             return {"strategy": "url_template", "param": name, "max_pages": MAX_PAGES}
     for anchor in filter(_leads_onward, pager):
-        if selector := element_selector(document.root, anchor, twins=_same_links(anchor, pager)):
-            # The first page's pager has no "previous" link, so a position in it would not hold on the second.
-            durable = f'a:contains("{text}")' if "-child" in selector and (text := _plain_label(anchor)) else selector
-            return {"strategy": "custom_selector", "selector": durable, "max_pages": MAX_PAGES}
+        if selector := _selector_of(anchor, _same_links(anchor, pager), document.root):
+            return {"strategy": "custom_selector", "selector": selector, "max_pages": MAX_PAGES}
     return None
 
 
@@ -71,6 +69,10 @@ def _same_links(anchor: Element, pager: dict[Element, str]) -> set[Element]:
     return {other for other, url in pager.items() if url == pager[anchor] and _leads_onward(other)}
 
 
-def _plain_label(anchor: Element) -> str | None:
-    words = re.search(r"[^\W\d]+(?: [^\W\d]+)*|[›»→>]", visible_text(anchor))
-    return words[0] if words else None
+def _selector_of(anchor: Element, twins: set[Element], root: Element) -> str | None:
+    """Later pages add a link back, so the selector must say "next" itself, in a name or in the link's words."""
+    derived = element_selector(root, anchor, twins) or ""
+    label = re.search(r"[^\W\d]+(?: [^\W\d]+)*|[›»→>]", visible_text(anchor))
+    named = [derived] if _ONWARD_NAMES & words_in(derived) else []
+    worded = [f'a:contains("{label[0]}")'] if label else []
+    return next((each for each in (*named, *worded) if twins.intersection(select_elements(root, each)[:1])), None)

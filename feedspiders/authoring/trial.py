@@ -5,20 +5,21 @@ from typing import NamedTuple
 
 from feedspiders.authoring.fields import Settings
 from feedspiders.authoring.sightings import Sighting
-from feedspiders.authoring.values import value_of
+from feedspiders.authoring.values import Value, value_of
 from feedspiders.config.selectors import Selectors
 from feedspiders.items import Entry
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.entries import build_entry
 from feedspiders.listing.selected import read_items
-from feedspiders.markup.css import select_elements
+from feedspiders.markup.css import select, select_elements
 from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import link_key
 
 _ENOUGH = 0.8
 
 
 class Agreement(NamedTuple):
-    """Of the known items that had a value: how many have the same one now, and how many have any."""
+    """Of the known items: how many have the value that they had, how many have any, and how many had one."""
 
     same: int
     filled: int
@@ -42,13 +43,19 @@ class Trial:
             if entry and item is not None:
                 self.known.setdefault(item, entry)
 
-    def read(self, section: Settings) -> list[tuple[Entry, Entry | None]]:
-        """Each known item as it was, and as the section reads it."""
-        items = read_items(list(self.known), Selectors.model_validate(section), self._context)
-        entries = (build_entry(item, self._context.document.page.url) for item in items)
-        return list(zip(self.known.values(), entries, strict=True))
-
     def agreement(self, section: Settings, field: str) -> Agreement:
-        pairs = [(value_of(old, field), new and value_of(new, field)) for old, new in self.read(section)]
-        pairs = [(old, new) for old, new in pairs if old]
-        return Agreement(sum(old == new for old, new in pairs), sum(bool(new) for _, new in pairs), len(pairs))
+        items = read_items(list(self.known), Selectors.model_validate(section), self._context)
+        before = [self._value(entry, field) for entry in self.known.values()]
+        now = [self._value(build_entry(item, self._context.document.page.url), field) for item in items]
+        same = sum(old is not None and old == new for old, new in zip(before, now, strict=True))
+        return Agreement(same, sum(map(bool, now)), sum(map(bool, before)))
+
+    def idle_keys(self, section: Settings) -> list[str]:
+        fields = Selectors.model_validate(section).written.items()
+        selectors = {key: field.selector for key, field in fields if field.selector and field.extractor != "static"}
+        return [key for key, selector in selectors.items() if not any(select(item, selector) for item in self.items)]
+
+    def _value(self, entry: Entry | None, field: str) -> Value:
+        value = value_of(entry, field) if entry else None
+        # An `href` that matches nothing gives the address of the page.
+        return None if value == link_key(self._context.document.page.url) else value

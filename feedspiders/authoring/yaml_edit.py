@@ -67,13 +67,16 @@ def _edits(text: str, node: _Node, old: Mapping[str, Any], new: Mapping[str, Any
         key, value = node.members[name]
         if name not in new:
             yield _removal(text, node, key, value)
-        elif value.members and isinstance(new[name], dict) and not new[name].keys().isdisjoint(value.members):
+        elif isinstance(new[name], dict) and _staying(value, old[name], new[name]):
             yield from _edits(text, value, old[name], new[name])
         else:
             yield _replacement(text, key, value, new[name], in_flow=node.is_flow)
     if added:
-        kept = [pair for name, pair in node.members.items() if name in new or name not in old]
-        yield _addition(text, node, *kept[-1], added)
+        yield _addition(text, node, *_staying(node, old, new)[-1], added)
+
+
+def _staying(node: _Node, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[tuple[_Node, _Node]]:
+    return [member for name, member in node.members.items() if name in new or name not in old]
 
 
 def _difference(old: Any, new: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +14,9 @@ from feedspiders.config.origin import printable
 from feedspiders.jobs import locate
 from feedspiders.output.formats import FORMATS
 from feedspiders.overrides import overridden
+
+if TYPE_CHECKING:
+    from feedspiders.run.build import Build
 
 
 @click.command("feed", cls=ParamsCommand)
@@ -38,10 +41,13 @@ def command(
 ) -> None:
     """Print the feed of the config FILE, or of the feed NAME in it."""
     config = overridden(load_config(locate(file).file, name, params), **changes)
-    print_feed(config, format_name, options.scrapy_settings(settings, site_config))
+    build = build_feed(config, options.scrapy_settings(settings, site_config))
+    assert build.feed
+    click.echo(FORMATS[format_name].render(build.feed), nl=False)
 
 
-def print_feed(config: FeedConfig, format_name: str, settings: dict[str, Any]) -> None:
+def build_feed(config: FeedConfig, settings: dict[str, Any]) -> "Build":
+    """Its warnings go to stderr."""
     # Scrapy is imported only once the config is known to be good.
     from feedspiders import engine
     from feedspiders.network.context import FeedContext
@@ -51,5 +57,4 @@ def print_feed(config: FeedConfig, format_name: str, settings: dict[str, Any]) -
     build = engine.run(lambda session: build_once(session, context, datetime.now(UTC)), settings)
     for warning in build.all_warnings:
         click.echo(f"warning: {printable(warning)}", err=True)
-    assert build.feed
-    click.echo(FORMATS[format_name].render(build.feed), nl=False)
+    return build

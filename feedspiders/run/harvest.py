@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from feedspiders.errors import FeedspidersError, PageError
-from feedspiders.listing.read import first_url
+from feedspiders.listing.read import Listing, first_url
 from feedspiders.markup.urls import normalise
 from feedspiders.network.context import FeedContext
 from feedspiders.network.errors import FetchError
@@ -72,7 +72,7 @@ async def _read_all(reader: PageReader) -> Harvest:
     first = await reader.read(first_url(reader.feed.config), 1)
     if first.listing and first.listing.failure:
         # The items come from elsewhere, so that the page is unchanged would say nothing about them.
-        return Harvest([await _follow_up(reader, first)], {}, reader.browser)
+        return Harvest([replace(first, listing=await follow_up(reader, first.listing))], {}, reader.browser)
     readings, warnings = [first], []
     if first.moved:
         where = reader.feed.config.where("channel", "url")
@@ -98,10 +98,10 @@ async def _read_later_pages(reader: PageReader, readings: list[Reading]) -> None
         readings.append(await reader.read(url, len(readings) + 1))
 
 
-async def _follow_up(reader: PageReader, first: Reading) -> Reading:
-    assert first.listing
-    assert first.listing.failure
-    urls = list(first.listing.follow_ups)
+async def follow_up(reader: PageReader, empty: Listing) -> Listing:
+    """The items from elsewhere on the site, for a page on which none were detected."""
+    assert empty.failure
+    urls = list(empty.follow_ups)
     # A sitemap index adds to the list while it is being read.
     for url in islice(urls, _MOST_FOLLOW_UPS):
         try:
@@ -109,8 +109,6 @@ async def _follow_up(reader: PageReader, first: Reading) -> Reading:
         except FeedspidersError:
             continue
         if found and found.entries:
-            return replace(
-                first, listing=replace(found, channel=first.listing.channel, own_feed=first.listing.own_feed)
-            )
+            return replace(found, channel=empty.channel, own_feed=empty.own_feed)
         urls += found.follow_ups if found else ()
-    raise first.listing.failure
+    raise empty.failure

@@ -10,6 +10,38 @@ TITLES = [
     "Old customs house finds a buyer",
     "Seal count is the highest in a decade",
 ]
+LAYOUTS = {
+    "headed cards": '<article><h2><a href="{href}">{title}</a></h2><p>{summary}</p></article>',
+    "bare links": '<li><a href="{href}">{title}</a></li>',
+    "links between line breaks": '{date}: <a href="{href}">{title}</a><br>',
+    "card in a link": '<a href="{href}"><span>Local</span><h3>{title}</h3><p>{summary}</p></a>',
+    "card in a link, with no heading": '<a href="{href}"><div>{date}</div><div>{title}</div><div>{summary}</div></a>',
+    "read more": '<div><h3>{title}</h3><p>{summary}</p><a href="{href}">Read more</a></div>',
+    "read more, with no heading": '<div><b>{title}</b><p>{summary}</p><a href="{href}">More</a></div>',
+    "empty link over the card": '<div><a href="{href}"></a><h3>{title}</h3><p>{summary}</p></div>',
+    "pictures": '<div><a href="{href}"><img src="/{n}.jpg" alt="{title}"></a></div>',
+    "tag and author first": (
+        '<div><a href="/tag/t{n}">Topic number {n}</a> <a href="/author/a{n}">Writer number {n}</a>'
+        '<h3><a href="{href}">{title}</a></h3></div>'
+    ),
+    "title by name": '<p><a href="{href}">{title}</a> by <a href="/~{n}">Ann {n}</a></p>',
+    "comments": '<div><div><a href="{href}">{title}</a></div><p><a href="/talk/{n}">1{n} comments so far</a></p></div>',
+    "links in summaries": (
+        '<div><h2><a href="{href}">{title}</a></h2>'
+        '<p>As told by <a href="https://other.test/{n}">a long report that was written in year {n}</a> today.</p></div>'
+    ),
+    "definition list": '<dt><a href="{href}">{title}</a></dt><dd>{summary}</dd>',
+    "source beside the title": (
+        '<div><h2><span><a href="{href}">{title}</a> <span><a href="https://s{n}.test/a">(s{n}.test)</a></span></span>'
+        "</h2><p>{summary}</p></div>"
+    ),
+    "share buttons": (
+        '<div><h3>{title}</h3><a href="https://social.test/share?u={n}"><i></i></a>'
+        '<a class="more" href="{href}">Continue</a></div>'
+    ),
+    "kicker heading": '<div><h5>Region {n}</h5><a href="{href}"><h3>{title}</h3></a></div>',
+    "headings without cards": '<h2><a href="{href}">{title}</a></h2><small>{date}</small><p>{summary}</p>',
+}
 _MENU = ("Home", "About us", "Opening hours", "Contact the office", "Jobs", "Shop", "Tickets", "Press", "Help")
 _NAV = "".join(f'<li><a href="/{name.lower().replace(" ", "-")}">{name}</a></li>' for name in _MENU)
 

@@ -9,41 +9,9 @@ from feedspiders.listing.detect.search import detect
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import parse
 from feedspiders.markup.page import Page
-from tests.support.stories import TITLES, cards, link, page
+from tests.support.stories import LAYOUTS, TITLES, cards, link, page
 
-CARD = '<article><h2><a href="{href}">{title}</a></h2><p>{summary}</p></article>'
-LAYOUTS = {
-    "headed cards": CARD,
-    "bare links": '<li><a href="{href}">{title}</a></li>',
-    "links between line breaks": '{date}: <a href="{href}">{title}</a><br>',
-    "card in a link": '<a href="{href}"><span>Local</span><h3>{title}</h3><p>{summary}</p></a>',
-    "card in a link, with no heading": '<a href="{href}"><div>{date}</div><div>{title}</div><div>{summary}</div></a>',
-    "read more": '<div><h3>{title}</h3><p>{summary}</p><a href="{href}">Read more</a></div>',
-    "read more, with no heading": '<div><b>{title}</b><p>{summary}</p><a href="{href}">More</a></div>',
-    "empty link over the card": '<div><a href="{href}"></a><h3>{title}</h3><p>{summary}</p></div>',
-    "pictures": '<div><a href="{href}"><img src="/{n}.jpg" alt="{title}"></a></div>',
-    "tag and author first": (
-        '<div><a href="/tag/t{n}">Topic number {n}</a> <a href="/author/a{n}">Writer number {n}</a>'
-        '<h3><a href="{href}">{title}</a></h3></div>'
-    ),
-    "title by name": '<p><a href="{href}">{title}</a> by <a href="/~{n}">Ann {n}</a></p>',
-    "comments": '<div><div><a href="{href}">{title}</a></div><p><a href="/talk/{n}">1{n} comments so far</a></p></div>',
-    "links in summaries": (
-        '<div><h2><a href="{href}">{title}</a></h2>'
-        '<p>As told by <a href="https://other.test/{n}">a long report that was written in year {n}</a> today.</p></div>'
-    ),
-    "definition list": '<dt><a href="{href}">{title}</a></dt><dd>{summary}</dd>',
-    "source beside the title": (
-        '<div><h2><span><a href="{href}">{title}</a> <span><a href="https://s{n}.test/a">(s{n}.test)</a></span></span>'
-        "</h2><p>{summary}</p></div>"
-    ),
-    "share buttons": (
-        '<div><h3>{title}</h3><a href="https://social.test/share?u={n}"><i></i></a>'
-        '<a class="more" href="{href}">Continue</a></div>'
-    ),
-    "kicker heading": '<div><h5>Region {n}</h5><a href="{href}"><h3>{title}</h3></a></div>',
-    "headings without cards": '<h2><a href="{href}">{title}</a></h2><small>{date}</small><p>{summary}</p>',
-}
+CARD = LAYOUTS["headed cards"]
 
 
 def stories(listing):
@@ -129,9 +97,10 @@ def test_text_with_sections_and_links_is_no_list(auto):
         auto(page(f"<main>{text}</main>"), settings={"scraper": {"sitemap": {"enabled": False}}})
 
 
+TAGS = ("div", "h2", "li", "td", "main", "nav", "b", "article", "html")
 TAG_SOUP = st.lists(
     st.sampled_from([
-        *(f"<{end}{tag}>" for tag in ("div", "h2", "li", "td", "main", "nav", "b", "article", "html") for end in ("", "/")),
+        *(f"<{end}{tag}>" for tag in TAGS for end in ("", "/")),
         *(f'<a href="{href}">' for href in ("/a", "/b", "/c/long-address", "#x", "//[", "http://")),
         "</a>", "<img alt=x>", "<time>", "<p itemscope itemtype=Article>", "<i itemprop=name>", "2026-01-01", *TITLES,
     ]),

@@ -1,0 +1,63 @@
+"""A config file whose selectors are being changed."""
+
+import difflib
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from feedspiders.authoring.config_text import config_yaml
+from feedspiders.authoring.fields import Settings
+from feedspiders.authoring.yaml_edit import edited
+from feedspiders.config.load import ConfigFile, read_config_file
+from feedspiders.config.model import FeedConfig
+from feedspiders.config.yaml_tree import read_yaml
+from feedspiders.errors import ConfigError, FeedspidersError
+from feedspiders.files import write_atomically
+
+
+class EditedFile:
+    """Nothing reaches the disk before `save`."""
+
+    def __init__(self, path: Path, params: dict[str, str]) -> None:
+        self.path = path
+        self.file = read_config_file(path)
+        self._params = params
+        self._before = self._source = path.read_bytes()
+
+    @property
+    def is_changed(self) -> bool:
+        return self._source != self._before
+
+    def config(self, name: str | None) -> FeedConfig:
+        return self.file.feed(name, self._params)
+
+    def set_selectors(self, name: str | None, selectors: Settings) -> list[str]:
+        """Returns the other feeds that change with this one, because they share an anchor with it."""
+        before, written = self.file, self.file.feed_data(name)
+        wanted = ConfigFile(written | {"selectors": selectors}, folder=before.folder).feed(None, self._params)
+        try:
+            path = ("selectors",) if name is None else ("feeds", name, "selectors")
+            source = edited(self._source.decode(), path, written["selectors"], selectors).encode()
+            tree = read_yaml(source, before.origin.file)
+            after = replace(before, data=tree.data, origin=tree.origin)
+            is_as_wanted = after.feed(name, self._params).fingerprint == wanted.fingerprint
+        except (yaml.YAMLError, UnicodeDecodeError, ConfigError):
+            is_as_wanted = False
+        if not is_as_wanted:
+            raise FeedspidersError(
+                "new selectors were found, but the way that the file is written keeps them from being put in safely. "
+                f"Put them in by hand:\n{config_yaml({'selectors': selectors}).rstrip()}"
+            )
+        self.file, self._source = after, source
+        others = (other for other in before.feed_names if other != name and before.data["feeds"][other])
+        return [other for other in others if before.data["feeds"][other] != after.data["feeds"][other]]
+
+    def diff(self) -> list[str]:
+        old, new = (source.decode("utf-8-sig").splitlines() for source in (self._before, self._source))
+        return list(difflib.unified_diff(old, new, str(self.path), str(self.path), lineterm=""))
+
+    def save(self) -> None:
+        if self.path.read_bytes() != self._before:
+            raise FeedspidersError(f"{self.path} was changed meanwhile, so it is left as it is. Run repair again.")
+        write_atomically(self.path.resolve(), self._source)

@@ -1,0 +1,44 @@
+"""`feedspiders capture`: a config for a page."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import click
+
+from feedspiders import engine
+from feedspiders.authoring.config_text import config_yaml, literal
+from feedspiders.authoring.drafting import draft_config
+from feedspiders.authoring.visit import visit
+from feedspiders.cli import options
+from feedspiders.cli.auto import config_for, explain_option, items_selector_option
+from feedspiders.cli.preview import SHOWN, explain_items, mention_own_feed, preview, say
+from feedspiders.listing.context import MAX_ITEMS
+from feedspiders.network.context import FeedContext
+
+
+@click.command("capture")
+@click.argument("url")
+@click.option("--limit", type=click.IntRange(1), default=SHOWN, show_default=True, help="The most items to preview.")
+@items_selector_option
+@explain_option
+@options.strategy_option
+@options.max_redirects_option
+@options.max_requests_option
+@options.input_option
+@options.settings_option
+def command(
+    url: str, limit: int, items_selector: str | None, explain: bool, settings: dict[str, str], **changes: Any
+) -> None:
+    """Print a config for the page at URL, and show its items on stderr."""
+    feed = FeedContext(config_for(url, items_selector, MAX_ITEMS, changes))
+    now = datetime.now(UTC)
+    draft = engine.run(lambda session: visit(session, feed, now, draft_config), options.scrapy_settings(settings))
+    request = {"request": {"max_redirects": changes["max_redirects"]}} if changes["max_redirects"] is not None else {}
+    click.echo(config_yaml({"channel": {"url": literal(url)}, **request, **draft.keys}), nl=False)
+    say(f"The config finds {len(draft.listing.entries)} items:")
+    preview(draft.listing.entries, limit)
+    for note in draft.notes:
+        say(note)
+    if explain:
+        explain_items(draft.listing.entries, draft.listing.scraper, feed, in_browser="strategy" in draft.keys)
+    mention_own_feed(draft.listing)
