@@ -1,6 +1,7 @@
 """The output folder, and a feed's files in it."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -29,13 +30,18 @@ class Destination:
     def files(self, name: str) -> tuple[str, ...]:
         return tuple(name + FORMATS[format_name].suffix for format_name in self.formats)
 
-    def write(self, name: str, feed: Feed) -> bool:
+    def render(self, name: str, feed: Feed) -> dict[str, bytes]:
+        """The content of each of the feed's files."""
+        base = self.base_url and f"{self.base_url.rstrip('/')}/"
+        return {
+            file: FORMATS[format_name].render(feed, base and base + quote(file))
+            for format_name, file in zip(self.formats, self.files(name), strict=True)
+        }
+
+    def write(self, files: Mapping[str, bytes]) -> bool:
         """Whether any file had to change."""
-        changed = False
-        for format_name, file in zip(self.formats, self.files(name), strict=True):
-            self_url = self.base_url and f"{self.base_url.rstrip('/')}/{quote(file)}"
-            changed |= write_atomically(self.folder / file, FORMATS[format_name].render(feed, self_url))
-        return changed
+        changed = [write_atomically(self.folder / file, content) for file, content in files.items()]
+        return any(changed)
 
     def stamp(self, name: str) -> str | None:
         """Stays the same for as long as writing the same feed again would change nothing. None if a file is missing."""

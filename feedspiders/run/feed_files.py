@@ -1,5 +1,6 @@
 """Making a feed's files say what its state says."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +21,7 @@ async def sync_files(
         history = session.store.history(name)
         assert history, "a digest is stored with its history"
         feed = history.feed
-    written = await session.workers.run(partial(destination.write, name, feed), name)
+    files = await session.workers.run(partial(destination.render, name, feed), name)
+    written = await asyncio.to_thread(destination.write, files)
     health = replace(standing.health, files=destination.files(name))
     return replace(standing, health=health, files_stamp=destination.stamp(name)), written

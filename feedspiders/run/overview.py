@@ -46,8 +46,7 @@ def write_overview(
             parts = _exchange(parts[0], shard, folder)
         newest = {feed.name: feed for part in sorted(parts, key=lambda part: part.written) for feed in part.feeds}
         incidents = {incident for part in parts for incident in part.incidents}
-        for name, content in render_overview(newest.values(), incidents, now, run.destination.base_url).items():
-            write_atomically(folder / name, content)
+        run.destination.write(render_overview(newest.values(), incidents, now, run.destination.base_url))
 
 
 def _exchange(own: _Part, shard: Shard, folder: Path) -> list[_Part]:

@@ -1,6 +1,7 @@
 """A worker process, which takes one pickled call at a time on stdin and answers on stdout."""
 
 import asyncio
+import fcntl
 import gc
 import os
 import pickle
@@ -12,6 +13,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 _LENGTH_BYTES = 8
+_PIPE_BYTES = 2**20
 
 
 class Worker:
@@ -54,6 +56,9 @@ class Worker:
 def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # Where a pipe can hold a whole page, a worker does not wait for the engine to pass it on piece by piece.
+    with suppress(AttributeError, OSError):
+        fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     gc.set_threshold(50_000)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
