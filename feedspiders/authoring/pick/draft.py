@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -11,6 +12,8 @@ from feedspiders.markup.css import compile_selector
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import visible_text
 from feedspiders.markup.tree import Element
+
+_MAX_STEPS = 12  # each is a search of the page
 
 
 class Field(NamedTuple):
@@ -128,7 +131,7 @@ class Draft(ABC):
     def _step(self, name: str, focus: _Focus, candidates: Iterator[Element], direction: str) -> None:
         """Go on to the first element that makes a difference."""
         current = set(self.matches(name))
-        for element in candidates:
+        for element in islice(candidates, _MAX_STEPS):
             if (selector := self._selector_for(name, element)) and not current.issuperset(self._find(name, selector)):
                 self._move(name, focus._replace(element=element), selector)
                 return

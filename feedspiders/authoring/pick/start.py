@@ -11,9 +11,9 @@ from feedspiders.authoring.pick.draft import Draft
 from feedspiders.authoring.pick.feed_draft import FeedDraft
 from feedspiders.authoring.pick.rule_draft import RuleDraft
 from feedspiders.errors import PageError
-from feedspiders.markup.css import select
 from feedspiders.markup.document import Document
 from feedspiders.markup.obstacles import challenge
+from feedspiders.markup.text import visible_text
 from feedspiders.markup.urls import normalise
 
 _MAX_NAME_LENGTH = 80
@@ -41,8 +41,15 @@ def open_drafts(document: Document, plan: Plan, now: datetime) -> dict[str, Draf
     feed = FeedDraft(document, plan.config_file or _config_file(plan.url), now, plan.url, plan.strategy)
     # Rules are looked up by the host that the redirects end at.
     rule = RuleDraft(document, plan.rule_folder / f"{_host(url)}.txt", now, plan.library)
-    is_article = select(document.root, 'meta[property="article:published_time"]') or not feed.selectors["items"]
-    return {"article": rule, "feed": feed} if is_article and rule.selectors["body"] else {"feed": feed, "article": rule}
+    return {"article": rule, "feed": feed} if _is_article(feed, rule) else {"feed": feed, "article": rule}
+
+
+def _is_article(feed: FeedDraft, rule: RuleDraft) -> bool:
+    """Nearly every article has some list beside it, but says more in its own paragraphs than that does."""
+    items = feed.matches("items")
+    listed = {paragraph for item in items for paragraph in item.iter("p")}
+    own = (paragraph for body in rule.matches("body") for paragraph in body.iter("p") if paragraph not in listed)
+    return sum(len(visible_text(each)) for each in own) > sum(len(visible_text(item)) for item in items)
 
 
 def _config_file(url: str) -> Path:

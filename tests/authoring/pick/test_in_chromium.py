@@ -87,6 +87,7 @@ def test_selector_fits_the_page_as_sent_and_not_as_the_browser_mends_it(tab, pic
     picker = Picker(
         tab, pick(Page(DEMO, f'<img name="querySelectorAll" src="a.png"><table>{ROWS}</table>{veil}'.encode()))
     )
+    expect(picker.page.locator("body > a")).to_have_css("position", "absolute")
     picker.press("Clear")
     expect(tab.locator("#trouble")).to_contain_text("No items")
     picker.page.locator("td a").first.click(force=True)

@@ -156,5 +156,9 @@ page.addEventListener("click", event => {
   if (element) send(event.shiftKey ? "add" : "point", { element: Number(element.dataset.pick) });
 });
 
+// No script is there to dismiss a banner, so let it scroll away.
+for (const banner of [...elements.values()].filter(each => getComputedStyle(each).position === "fixed")) {
+  banner.style.setProperty("position", "absolute", "important");
+}
 showMode();
 loadImages(page);
