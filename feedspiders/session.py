@@ -44,7 +44,8 @@ class Session:
         self, feed: FeedContext, url: str, *, browser: bool = False, meta: Mapping[str, Any] | None = None
     ) -> Download:
         """Raises FetchError."""
-        handler = {"download_handler": "browserless"} if browser else {}
+        fragment = "".join(url.partition("#")[1:])
+        handler = {"download_handler": "browserless", "fragment": fragment} if browser else {}
         return await self.fetcher.fetch(feed, url, {**handler, **(meta or {})})
 
     async def compute(self, feed: FeedContext, call: Callable[[], T], subject: str) -> T:

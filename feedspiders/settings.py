@@ -10,6 +10,14 @@ COMMANDS_MODULE = "feedspiders.commands"
 FEEDSPIDERS_RETRY_DELAY = 0.5
 # A site that asks for a longer wait than this, in seconds, is left for a later run.
 FEEDSPIDERS_LONGEST_WAIT = 60
+# Pages open in the browser at once.
+FEEDSPIDERS_BROWSER_PAGES = 4
+# How long a rendered page may take to show its items, in seconds.
+FEEDSPIDERS_BROWSER_WAIT = 10
+# Where Browserless is looked for when BROWSERLESS_IO_WEBSOCKET_URL is not set.
+FEEDSPIDERS_BROWSERLESS_DEFAULT = "ws://127.0.0.1:3000"
+# For how many seconds a connection to Browserless takes new pages: half of its default TIMEOUT.
+FEEDSPIDERS_BROWSERLESS_REUSE = 15
 
 USER_AGENT = f"feedspiders/{__version__}"
 DEFAULT_REQUEST_HEADERS = {
@@ -35,6 +43,7 @@ DOWNLOAD_HANDLERS_BASE = {
     "http": "feedspiders.network.http.HttpHandler",
     "https": "feedspiders.network.http.HttpHandler",
 }
+DOWNLOAD_HANDLERS_BY_NAME = {"browserless": "feedspiders.browser.handler.BrowserHandler"}
 
 # The `_BASE` tables are replaced, so that nothing runs which is not named here: no telnet, no remote control.
 DOWNLOADER_MIDDLEWARES_BASE = {

@@ -49,6 +49,7 @@ class FeedContext:
         self.budget = Budget(config.request.max_requests)
         self.deadline = Deadline(config.request.total_timeout_seconds or _DEFAULT_DEADLINE)
         self.cookies_by_site: defaultdict[str, CookieJar] = defaultdict(CookieJar)
+        self.warnings: list[str] = []
 
     @classmethod
     def for_url(cls, url: str) -> Self:
@@ -72,6 +73,8 @@ def context_of(request: Request) -> FeedContext:
     """Scrapy's own request for robots.txt has no feed. It goes where a request that passed the guard is going."""
     if "feed" not in request.meta:
         request.meta["feed"] = FeedContext.for_url(request.url)
+        # It inherits that request's handler, and needs no browser.
+        request.meta.pop("download_handler", None)
     context: FeedContext = request.meta["feed"]
     return context
 

@@ -29,7 +29,7 @@ _ADVICE = {
 def from_status(status: int, page: Page, settings: BaseSettings) -> FetchError:
     answer = f"answered {status}{_PHRASES.get(status, '')}"
     retry_at = _retry_at(page.headers.get("retry-after", "")) if status in (429, 503) else None
-    if status in (403, 429, 503) and (service := _challenge(page)):
+    if status in (403, 429, 503) and (service := challenge_in(page)):
         cause = f"{answer}, with a bot challenge from {service}. `strategy: browserless` may get past it."
         return FetchError(cause, status=status, retry_at=retry_at)
     wait = f" It asks us to wait until {clock_time(retry_at)}." if retry_at else ""
@@ -77,7 +77,7 @@ def _retry_at(retry_after: str) -> float | None:
     return now + min(wait, _LONGEST_RETRY_AFTER) if wait > 0 else None
 
 
-def _challenge(page: Page) -> str | None:
+def challenge_in(page: Page) -> str | None:
     try:
         return challenge(parse(page)) if len(page.body) <= _LARGEST_CHALLENGE else None
     except PageError:

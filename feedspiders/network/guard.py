@@ -23,18 +23,18 @@ class Guard:
     """
 
     def __init__(self, settings: BaseSettings) -> None:
-        self._names: set[str] = set()
-        self._networks: list[IPv4Network | IPv6Network] = []
+        self.names: set[str] = set()
+        self.networks: list[IPv4Network | IPv6Network] = []
         self.faults: list[str] = []
         for entry in ",".join([os.environ.get(_SETTING, ""), *settings.getlist(_SETTING)]).replace(",", " ").split():
             self._add(entry.lower())
 
     def _add(self, entry: str) -> None:
         try:
-            self._networks.append(ip_network(entry.strip("[]"), strict=False))
+            self.networks.append(ip_network(entry.strip("[]"), strict=False))
         except ValueError:
             if _HOST_NAME.fullmatch(entry):
-                self._names.add(entry.rstrip("."))
+                self.names.add(entry.rstrip("."))
             else:
                 self.faults.append(entry)
 
@@ -53,7 +53,7 @@ class Guard:
             raise refusal(target.host, address)
 
     def allows(self, host: str, address: Address) -> bool:
-        return is_public(address) or host in self._names or any(address in network for network in self._networks)
+        return is_public(address) or host in self.names or any(address in network for network in self.networks)
 
 
 def refusal(host: str, address: Address) -> RefusedError:

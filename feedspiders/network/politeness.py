@@ -4,10 +4,10 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Self, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,6 +16,8 @@ from scrapy.settings import BaseSettings
 from feedspiders.network.context import context_of
 from feedspiders.network.errors import SitePausedError
 from feedspiders.network.origins import origin_of, site_of
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -49,9 +51,13 @@ class Politeness:
         assert politeness, "settings.py enables it"
         return politeness
 
-    @asynccontextmanager
-    async def turn(self, request: Request) -> AsyncIterator[None]:
+    def turn(self, request: Request) -> AbstractAsyncContextManager[None]:
         """Waits until `request` may be sent, then runs its feed's clock and sets its `download_timeout`."""
+        return self.turn_at(lambda: self._slots, request)
+
+    @asynccontextmanager
+    async def turn_at(self, place: Callable[[], AbstractAsyncContextManager[T]], request: Request) -> AsyncIterator[T]:
+        """A turn that queues for `place`, such as a page of the browser, and holds none of the run's HTTP slots."""
         feed, name = context_of(request), site_of(origin_of(request.url).host)
         site, delay = self._sites[name], feed.config.request.delay_seconds or 0
         async with site.slots:
@@ -59,13 +65,13 @@ class Politeness:
                 # A site waits out its pause holding nothing that other sites need.
                 if wait := self._wait(name, delay):
                     await asyncio.sleep(wait)
-                async with self._slots:
+                async with place() as taken:
                     if self._wait(name, delay):
                         continue
                     site.last_start, site.last_delay = time.time(), delay
                     with feed.deadline.running() as remaining:
                         request.meta["download_timeout"] = min(self._timeout, remaining)
-                        yield
+                        yield taken
                     return
 
     def restore(self, pauses: dict[str, float]) -> None:

@@ -53,7 +53,7 @@ class Build:
 
     @property
     def all_warnings(self) -> tuple[str, ...]:
-        return (*self.context.config.warnings, *self.harvest.warnings, *self.warnings)
+        return (*self.context.config.warnings, *self.context.warnings, *self.harvest.warnings, *self.warnings)
 
 
 async def build_once(session: Session, context: FeedContext, now: datetime) -> Build:

@@ -53,11 +53,13 @@ class PageReader:
                 raise PageError(f"{url}: answered 304 Not Modified. Remove the If-... headers from the config.")
             return Reading(url, known, None, download.moved)
 
+        # A script-built page changes while its validators do not.
+        validators = {} if self.browser else page.headers
         memo = PageMemo(
             final_url=page.url,
             digest=hashlib.sha256(page.body).hexdigest()[:32],
-            etag=page.headers.get("etag"),
-            last_modified=page.headers.get("last-modified"),
+            etag=validators.get("etag"),
+            last_modified=validators.get("last-modified"),
         )
         if known and (known.final_url, known.digest) == (memo.final_url, memo.digest):
             return Reading(url, replace(memo, next_url=known.next_url), None, download.moved)
@@ -87,7 +89,7 @@ async def fetch_listing(
     if config.strategy == "local_file":
         download = Download(_local_page(config, url, session.crawler.settings.getint("DOWNLOAD_MAXSIZE")))
     else:
-        download = await session.fetch(feed, url, browser=browser, meta=meta)
+        download = await session.fetch(feed, url, browser=browser, meta={"is_listing": True, **(meta or {})})
     if config.channel.encoding and not browser:
         return replace(download, page=replace(download.page, encoding=config.channel.encoding))
     return download

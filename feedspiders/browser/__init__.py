@@ -1,0 +1,1 @@
+"""The `browserless` download handler: pages as Chromium renders them, under the same rules as over HTTP."""

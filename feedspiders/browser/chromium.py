@@ -1,0 +1,59 @@
+"""A Chromium on this machine: where it is, and how it is started."""
+
+import os
+import shutil
+from typing import Any
+
+from feedspiders.network.errors import FetchError
+
+SETTING = "FEEDSPIDERS_CHROMIUM"
+# Nothing can listen on port 0.
+DEAD_END = "http://127.0.0.1:0"
+
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_DISABLED_FEATURES = (
+    # Each of these starts a process for every page, and none is ever used.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's own, so it repeats what we need of that.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "AvoidCorsURLLoaderRestartOnRedirect", "PaintHolding"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    "PreconnectToSearch",
+)
+ARGUMENTS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    # UDP would go around the proxy that guards a page. The headless shell reads the second spelling.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # Each page has a proxy of its own. What Chromium itself would fetch goes nowhere.
+    f"--proxy-server={DEAD_END}",
+)
+
+
+def find(named: str | None = None) -> str | None:
+    """None leaves it to Playwright, which may have downloaded one."""
+    if not named:
+        return next(filter(None, map(shutil.which, _NAMES)), None)
+    if executable := shutil.which(named):
+        return executable
+    raise FetchError(f"{SETTING} is {named!r}, which is not a program that can be run.")
+
+
+def can_use_sandbox() -> bool:
+    return os.geteuid() != 0
+
+
+def launch_options(named: str | None = None) -> dict[str, Any]:
+    return {
+        "executable_path": find(named),
+        "args": ARGUMENTS,
+        # Playwright turns it off unless asked.
+        "chromium_sandbox": can_use_sandbox(),
+        # Scrapy's shutdown closes the browser, once the pages in it are done.
+        "handle_sigint": False,
+    }

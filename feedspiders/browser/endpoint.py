@@ -1,0 +1,53 @@
+"""Where Browserless is, and the token that it wants."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import SplitResult, parse_qs, parse_qsl, quote, urlsplit
+
+from scrapy.settings import BaseSettings
+
+from feedspiders.network.errors import FetchError
+
+URL_VARIABLE = "BROWSERLESS_IO_WEBSOCKET_URL"
+TOKEN_VARIABLE = "BROWSERLESS_IO_API_TOKEN"
+_DEFAULT_TOKEN = "6R0W53R135510"
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """`url` holds the token, and `address` is the part of it that may be shown. `is_chosen`: it is not just a guess."""
+
+    url: str = field(repr=False)
+    address: str
+    is_chosen: bool
+
+    @classmethod
+    def from_environment(cls, settings: BaseSettings) -> Self:
+        default = settings["FEEDSPIDERS_BROWSERLESS_DEFAULT"]
+        chosen, token = (os.environ.get(name, "").strip() for name in (URL_VARIABLE, TOKEN_VARIABLE))
+        parts = _split(chosen or default)
+        address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        query = parts.query
+        if token or "token" not in parse_qs(query):
+            if not token and address != default:
+                raise FetchError(f"{TOKEN_VARIABLE} is not set, and the Browserless at {address} needs it.")
+            others = [pair for pair in query.split("&") if pair and not pair.startswith("token=")]
+            query = "&".join([*others, f"token={quote(token or _DEFAULT_TOKEN, safe='')}"])
+        return cls(parts._replace(query=query).geturl(), address, is_chosen=bool(chosen))
+
+    @property
+    def names_a_proxy(self) -> bool:
+        """As in `?--proxy-server=...` and `?proxy=residential`."""
+        options = parse_qsl(urlsplit(self.url).query)
+        return any("proxy" in f"{name}={value}".lower() for name, value in options if name != "token")
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    raise FetchError(f"{URL_VARIABLE} must be an address like ws://127.0.0.1:3000 or wss://browserless.example.com.")

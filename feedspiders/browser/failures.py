@@ -1,0 +1,31 @@
+"""From what Chromium reports to the errors that the same faults give over HTTP."""
+
+from scrapy import exceptions
+
+from feedspiders.network.errors import FetchError
+
+_AS_OVER_HTTP: dict[str, type[Exception]] = {
+    "ERR_NAME_NOT_RESOLVED": exceptions.CannotResolveHostError,
+    "ERR_CONNECTION_REFUSED": exceptions.DownloadConnectionRefusedError,
+    "ERR_CONTENT_LENGTH_MISMATCH": exceptions.ResponseDataLossError,
+    "ERR_INCOMPLETE_CHUNKED_ENCODING": exceptions.ResponseDataLossError,
+}
+_LASTING = ("ERR_UNSAFE_", "ERR_UNKNOWN_URL_SCHEME", "ERR_INVALID_", "ERR_BLOCKED_", "ERR_TOO_MANY_REDIRECTS")
+
+
+def from_net_error(text: str) -> Exception:
+    code = text.removeprefix("net::")
+    if code in _AS_OVER_HTTP:
+        return _AS_OVER_HTTP[code](code)
+    if code.startswith("ERR_CERT_"):
+        return FetchError(f"the browser does not trust its TLS certificate ({code}).")
+    return FetchError(f"the browser could not load it ({code}).", passing=not code.startswith(_LASTING))
+
+
+def browser_lost(error: Exception | None = None) -> FetchError:
+    detail = f" ({str(error).splitlines()[0][:200]})" if error else ""
+    return FetchError(f"the browser crashed, or Browserless's TIMEOUT ended its session{detail}.", passing=True)
+
+
+def too_large() -> Exception:
+    return exceptions.DownloadCancelledError("The size is past DOWNLOAD_MAXSIZE")

@@ -1,0 +1,33 @@
+"""A feed's headers, on the requests that its page makes."""
+
+from collections.abc import Mapping
+
+from scrapy import Request
+
+from feedspiders.network.context import context_of
+
+# Chromium refuses a request that sets most of these. Cookies go through its jar.
+_THE_BROWSERS_OWN = {
+    *("accept-encoding", "connection", "content-length", "cookie", "cookie2", "host", "keep-alive", "set-cookie"),
+    *("te", "trailer", "transfer-encoding", "upgrade"),
+}
+
+
+def configured(request: Request, url: str) -> dict[str, str]:
+    """What the site rule and the config say for `url`, by names in lower case."""
+    from_rule = request.meta["headers_for"](url) if "headers_for" in request.meta else {}
+    return {name.lower(): value for name, value in from_rule.items()} | context_of(request).headers_for(url)
+
+
+def for_hop(request: Request, url: str, from_browser: Mapping[str, str], *, is_document: bool) -> list[dict[str, str]]:
+    """As CDP lists them."""
+    headers = {name.lower(): value for name, value in from_browser.items()}
+    # Chromium forgets what we added at each redirect, except for this one.
+    if headers.get("referer") == configured(request, request.url).get("referer"):
+        headers.pop("referer", None)
+    headers |= {
+        name: value
+        for name, value in configured(request, url).items()
+        if name not in _THE_BROWSERS_OWN and not name.startswith("proxy-") and (is_document or name != "accept")
+    }
+    return [{"name": name.title(), "value": value} for name, value in headers.items()]

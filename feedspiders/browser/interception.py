@@ -1,0 +1,88 @@
+"""Every request that the browser is about to send, from any page, frame or worker, and on every hop of a redirect.
+
+Playwright's routes miss redirects, and a page's own session misses other sites' frames. The browser's sees them all.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+from playwright.async_api import Browser, CDPSession
+
+from feedspiders.browser.enclosure import Enclosure
+from feedspiders.browser.navigation import Event, Navigation
+from feedspiders.network.errors import RefusedError
+from feedspiders.network.origins import Origin, origin_of
+
+_NOT_LOADED = ("Font", "Media", "TextTrack", "Manifest", "Ping", "CSPViolationReport")
+# Pages react to a broken image by removing it, or by putting a placeholder in its `src`.
+_BLANK_IMAGE = {
+    "responseCode": 200,
+    "responseHeaders": [
+        {"name": "Content-Type", "value": "image/svg+xml"},
+        {"name": "Access-Control-Allow-Origin", "value": "*"},
+    ],
+    "body": b64encode(b'<svg xmlns="http://www.w3.org/2000/svg" width="300" height="150"/>').decode(),
+}
+_NOBODY = Origin("", "", 0)
+
+
+class Interceptor:
+    def __init__(self, session: CDPSession, enclosure: Enclosure) -> None:
+        self._session = session
+        self.enclosure = enclosure
+        self._by_frame: dict[str, Navigation] = {}
+
+    @classmethod
+    async def attach(cls, browser: Browser, enclosure: Enclosure) -> Self:
+        interceptor = cls(await browser.new_browser_cdp_session(), enclosure)
+        interceptor._session.on("Fetch.requestPaused", interceptor._on_paused)
+        await interceptor._session.send("Fetch.enable")
+        return interceptor
+
+    @contextmanager
+    def watching(self, navigation: Navigation) -> Iterator[None]:
+        self._by_frame[navigation.frame] = navigation
+        try:
+            yield
+        finally:
+            del self._by_frame[navigation.frame]
+
+    def end_all(self, error: Exception) -> None:
+        for navigation in self._by_frame.values():
+            navigation.end(error)
+
+    async def _on_paused(self, event: Event) -> None:
+        """Raises nothing: Playwright would raise it again in some other page's next call."""
+        navigation = self._by_frame.get(event["frameId"])
+        try:
+            command, details = await self._decide(event, navigation)
+        except Exception as error:
+            if navigation:
+                navigation.note_blocked(event, error)
+            command, details = "failRequest", {"errorReason": "BlockedByClient"}
+        with suppress(Exception):
+            await self._session.send(f"Fetch.{command}", {"requestId": event["requestId"], **details})
+
+    async def _decide(self, event: Event, navigation: Navigation | None) -> tuple[str, dict[str, Any]]:
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            if navigation and "responseStatusCode" in event and not await navigation.receive(event, self._session):
+                return "failRequest", {"errorReason": "Aborted"}
+            return "continueRequest", {}
+
+        kind, url = event["resourceType"], event["request"]["url"]
+        if kind == "Image":
+            return "fulfillRequest", _BLANK_IMAGE
+        if kind in _NOT_LOADED or (kind == "Other" and url.endswith("/favicon.ico")):
+            return "failRequest", {"errorReason": "BlockedByClient"}
+        target = origin_of(url)
+        if target.scheme not in ("http", "https"):
+            raise RefusedError("refused: only http and https addresses are fetched.")
+        await self.enclosure.check(target, navigation.feed.origin if navigation else self._likely_owner(target))
+        return "continueRequest", navigation.send(event) if navigation else {}
+
+    def _likely_owner(self, target: Origin) -> Origin:
+        """The browser does not say whose page a frame or a shared worker is in. The page's proxy then decides."""
+        owners = (navigation.feed.origin for navigation in self._by_frame.values())
+        return next((own for own in owners if own[1:] == target[1:]), _NOBODY)

@@ -1,0 +1,75 @@
+"""The browser that a run's feeds share: a few pages at a time, and replaced when it is old or broken."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from copy import copy
+from time import monotonic
+
+from scrapy.crawler import Crawler
+
+from feedspiders.browser.connection import Connection
+from feedspiders.browser.provider import BusyError
+from feedspiders.network.errors import FetchError
+
+logger = logging.getLogger(__name__)
+
+
+class Pool:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._pages = asyncio.Semaphore(max(1, crawler.settings.getint("FEEDSPIDERS_BROWSER_PAGES")))
+        self._first_wait = crawler.settings.getfloat("FEEDSPIDERS_RETRY_DELAY")
+        self._longest_wait = crawler.settings.getfloat("FEEDSPIDERS_LONGEST_WAIT")
+        self._connecting = asyncio.Lock()
+        self._current: Connection | None = None
+        self._lives: set[asyncio.Task[None]] = set()
+        self._failure: FetchError | None = None
+        self._failing_until = 0.0
+
+    @asynccontextmanager
+    async def place(self) -> AsyncIterator[Connection]:
+        """Waits for room for one page, in a browser that works. Raises FetchError if there is none to be had."""
+        async with self._pages:
+            connection = await self._connection()
+            with connection.in_use():
+                yield connection
+
+    async def close(self) -> None:
+        for life in self._lives:
+            life.cancel()
+        await asyncio.gather(*self._lives, return_exceptions=True)
+
+    async def _connection(self) -> Connection:
+        async with self._connecting:
+            if self._current and not self._current.is_retired:
+                return self._current
+            # The whole queue gets the answer to one attempt, rather than making one each.
+            if self._failure and monotonic() < self._failing_until:
+                raise copy(self._failure)
+            try:
+                self._current = await self._connect_patiently()
+            except FetchError as error:
+                self._failure = copy(error)
+                self._failing_until = monotonic() + (self._first_wait if error.passing else self._longest_wait)
+                raise
+            life = asyncio.create_task(self._current.serve())
+            self._lives.add(life)
+            life.add_done_callback(self._lives.discard)
+            return self._current
+
+    async def _connect_patiently(self) -> Connection:
+        """A service that is busy, or that worked and is restarting, is waited for here, at no cost to any feed."""
+        give_up, wait = monotonic() + self._longest_wait, self._first_wait
+        while True:
+            try:
+                return await Connection.open(self._crawler)
+            except FetchError as error:
+                if not (isinstance(error, BusyError) or (error.passing and self._current)):
+                    raise
+                if monotonic() + wait > give_up:
+                    raise FetchError(str(error)) from None
+                logger.info("Trying again in %.1f s: %s", wait, error)
+            await asyncio.sleep(wait)
+            wait *= 3

@@ -1,0 +1,84 @@
+"""One page in the browser, from the request to the response."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Any
+
+from playwright.async_api import Page
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from feedspiders.browser.cookies import Cookies
+from feedspiders.browser.enclosure import WayOut
+from feedspiders.browser.interception import Interceptor
+from feedspiders.browser.navigation import Navigation
+from feedspiders.browser.plan import Plan
+from feedspiders.browser.preload import Preloader
+from feedspiders.browser.settling import Settler
+from feedspiders.browser.tab import SCRIPT, Tab
+from feedspiders.browser.time_limit import TimeLimit
+from feedspiders.browser.traffic import Traffic
+from feedspiders.network.context import context_of
+from feedspiders.network.errors import FetchError
+
+
+def context_options(request: Request, settings: BaseSettings) -> dict[str, Any]:
+    channel = context_of(request).config.channel
+    return {
+        "user_agent": (request.headers.get("User-Agent") or b"").decode(),
+        # A script writes dates in the browser's language and zone, and they are read in the channel's.
+        "locale": channel.language or "en-US",
+        "timezone_id": channel.time_zone,
+        "ignore_https_errors": not settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
+        "service_workers": "block",
+        "accept_downloads": False,
+    }
+
+
+class Visit:
+    def __init__(self, request: Request, settings: BaseSettings, limit: TimeLimit, way_out: WayOut) -> None:
+        self._request = request
+        self._limit = limit
+        self._way_out = way_out
+        self._plan = Plan.of(request, settings)
+        self._cookies = Cookies(request, remembers=settings.getbool("COOKIES_ENABLED"))
+        self._max_size = settings.getint("DOWNLOAD_MAXSIZE")
+
+    async def make(self, page: Page, interceptor: Interceptor) -> Response:
+        tab = await self._prepare(page, interceptor)
+        with interceptor.watching(tab.navigation):
+            rendering = asyncio.create_task(_report(self._render(tab), tab.navigation))
+            try:
+                outcome = await tab.navigation.outcome
+            finally:
+                rendering.cancel()
+        if isinstance(outcome, Exception):
+            raise outcome
+        await self._cookies.take_back(page.context)
+        return outcome
+
+    async def _prepare(self, page: Page, interceptor: Interceptor) -> Tab:
+        session = await page.context.new_cdp_session(page)
+        frame = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        navigation = Navigation(self._request, frame, self._max_size)
+        traffic = Traffic(navigation, interceptor.enclosure, self._way_out)
+        page.on("crash", lambda _: navigation.end(FetchError("the page crashed in the browser.", passing=True)))
+        page.on("close", lambda _: navigation.end(FetchError("the page was closed in the browser.", passing=True)))
+        await page.context.add_init_script(SCRIPT)
+        await traffic.listen(session)
+        await self._cookies.lend(session)
+        return Tab(session, navigation, traffic)
+
+    async def _render(self, tab: Tab) -> Response:
+        # Some sites choose what to show by the fragment, which is no part of a request.
+        await tab.session.send("Page.navigate", {"url": self._request.url + self._request.meta.get("fragment", "")})
+        await Preloader(Settler(tab, self._plan, self._limit)).run()
+        return await tab.capture()
+
+
+async def _report(rendering: Awaitable[Response], navigation: Navigation) -> None:
+    try:
+        navigation.end(await rendering)
+    except Exception as error:
+        navigation.end(error)
