@@ -66,7 +66,7 @@ _FRAME = re.compile("<iframe", re.IGNORECASE)
 # This runs on nh3's output, in which every "<" opens a tag and every attribute is quoted.
 _WITHOUT_SOURCE = re.compile(r'<(?:img|source|iframe)(?: (?!src=)[a-z]+="[^"]*")*>(?:</iframe>)?')
 _PREFORMATTED = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
-_LOOSE_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r]")
+_LOOSE_SPACE = re.compile(r"[ \t\r\n](?:[ \t\r\n]+|(?<=[\t\r]))")
 
 _base_url: ContextVar[str] = ContextVar("base_url")
 
