@@ -12,6 +12,8 @@ from typing import Any
 import click
 
 from feedspiders import bundled
+from feedspiders.browser import chromium
+from feedspiders.browser.endpoint import URL_VARIABLE
 from feedspiders.cli import options
 from feedspiders.cli.run import run_feeds
 from feedspiders.config.load import read_config_file
@@ -35,12 +37,15 @@ def command(out: Path, only_serve: bool, port: int | None) -> None:
         return
     if any(not feed["name"].startswith("demo/") for feed in _reported(out)):
         raise ConfigError(f"{out} holds your own feeds, whose overview the demo would replace. Choose another --out.")
-    os.environ["no_proxy"] = HOST
+    # Neither a proxy nor a Browserless on another machine could reach the site.
+    os.environ.update({"no_proxy": HOST, URL_VARIABLE: ""})
+    browser = chromium.find(os.environ.get(chromium.SETTING))
+    settings = options.scrapy_settings() | {chromium.SETTING: browser}
     # The state is thrown away, because the site's port, and so every link, differs from run to run.
     with serve(port or 0) as address, TemporaryDirectory() as scratch:
         configs = Path(scratch, "configs")
-        _copy_configs(configs / "demo", address.rpartition(":")[2])
-        code = run_feeds(options.scrapy_settings(), out=out, configs=[str(configs)], state=Path(scratch, "state"))
+        _copy_configs(configs / "demo", address.rpartition(":")[2], has_browser=bool(browser))
+        code = run_feeds(settings, out=out, configs=[str(configs)], state=Path(scratch, "state"))
     for feed in _reported(out):
         if feed["items"]:
             click.echo(f"{out / feed['name']}.xml  {feed['items']} items")
@@ -48,12 +53,12 @@ def command(out: Path, only_serve: bool, port: int | None) -> None:
     sys.exit(code)
 
 
-def _copy_configs(folder: Path, port: str) -> None:
+def _copy_configs(folder: Path, port: str, *, has_browser: bool) -> None:
     folder.mkdir(parents=True)
     for file in (bundled.folder("configs") / "demo").iterdir():
         data = read_config_file(file).data | {"parameters": {"port": {"default": port}}}
-        if data.get("strategy") == "browserless":
-            click.echo(f"{file.name} is left out: it needs a browser.", err=True)
+        if data.get("strategy") == "browserless" and not has_browser:
+            click.echo(f"{file.name} is left out: it needs Chromium or Chrome on the PATH.", err=True)
         else:
             (folder / file.name).write_text(json.dumps(data), encoding="utf-8")
 

@@ -11,7 +11,7 @@ def test_demo_builds_its_feeds_and_says_where_they_are(cli, site):
     result = cli("demo", env={"http_proxy": site.url})
     assert (result.code, site.hits) == (0, [])
     names = [feed["name"] for feed in json.loads((cli.folder / "feeds/report.json").read_text())["feeds"]]
-    assert {"demo/api", "demo/from-rss", "demo/full-text", "demo/headlines"} <= set(names)
+    assert names == ["demo/api", "demo/from-rss", "demo/full-text", "demo/headlines", "demo/load-more"]
     assert [line.split()[0] for line in result.out.splitlines()] == [
         *(f"feeds/{name}.xml" for name in names),
         "feeds/index.html",
@@ -21,6 +21,16 @@ def test_demo_builds_its_feeds_and_says_where_they_are(cli, site):
         assert len(entries) == 9, name
         assert entries[0].title == "Old ferry returns while the bridge is mended"
         assert entries[0].published_parsed[:5] == (2026, 3, 14, 7, 30)
+
+
+def test_without_a_browser_the_other_feeds_are_built_with_whole_articles(cli):
+    result = cli("demo", "--out", "here", env={"PATH": ""})
+    assert (result.code, result.err) == (0, "load-more.yml is left out: it needs Chromium or Chrome on the PATH.\n")
+    for name in ("full-text", "from-rss"):
+        ferry, lighthouse, *_ = feedparser.parse((cli.folder / f"here/demo/{name}.xml").read_bytes()).entries
+        assert "although the tea urn did not" in ferry.content[0].value
+        assert "Most read" not in ferry.content[0].value
+        assert "groups of six" in lighthouse.content[0].value
 
 
 def test_demo_leaves_a_folder_of_real_feeds_alone(cli, site):
