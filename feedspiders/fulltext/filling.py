@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 _LANES_PER_HOST = 2
 _MOST_LANES = 8
-_BACKLOG_PER_WORKER = 8
 
 
 @dataclass(slots=True)
@@ -92,10 +91,7 @@ class Filling:
                 raise outcome
 
     async def _lane(self, queue: Iterator[Slot]) -> None:
-        workers = self._build.session.workers
         for slot in queue:
-            # Pages that wait for a worker only take memory.
-            await workers.until_backlog_below(_BACKLOG_PER_WORKER * workers.jobs)
             async with self._commons.locks.setdefault(slot.key, asyncio.Lock()):
                 slot.attempt = self._articles.attempt(slot.key)
                 if self._is_due(slot):

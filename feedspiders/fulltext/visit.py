@@ -52,12 +52,12 @@ class Visit:
         """`page` is what `url` gave."""
         first = await self._read(page, seek_single_page=True)
         if isinstance(first, Article):
-            return await self._with_next_pages(first, {_address(url), _address(page.url)})
+            return await self._with_next_pages(first, url)
         try:
             return replace(await self._read_article(await self.fetch(first.url)), next_page=None)
         except (FetchError, PageError) as error:
             note, passing = f"{first.source}: the single page failed: {error}", may_pass(error)
-        article = await self._with_next_pages(await self._read_article(page), {_address(url), _address(page.url)})
+        article = await self._with_next_pages(await self._read_article(page), url)
         return article.with_setback(note, passing=passing)
 
     async def fetch(self, url: str) -> Page:
@@ -68,8 +68,12 @@ class Visit:
             return replace(page, encoding=encoding)
         return page
 
-    async def _with_next_pages(self, article: Article, visited: set[str]) -> Article:
-        parts, link = [article.html], article.next_page
+    async def _with_next_pages(self, article: Article, asked_for: str) -> Article:
+        if not article.next_page:
+            return article
+        visited = {_address(asked_for), _address(article.url)}
+        parts = [article.html]
+        link: PageLink | None = article.next_page
         while link and _address(link.url) not in visited:
             if len(parts) == MAX_PAGES:
                 article = article.with_setback(f"{link.source}: stopped after {MAX_PAGES} pages", passing=False)

@@ -29,7 +29,7 @@ class Site:
     @classmethod
     def at(cls, url: str) -> "Site":
         try:
-            return cls(urlsplit(normalise(url)).hostname or "")
+            return cls(urlsplit(url if url.isascii() else normalise(url)).hostname or "")
         except ValueError:
             return cls("")
 
