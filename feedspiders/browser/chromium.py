@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import cache
 from typing import Any
 
 from feedspiders.network.errors import FetchError
@@ -42,6 +43,17 @@ def find(named: str | None = None) -> str | None:
     if executable := shutil.which(named):
         return executable
     raise FetchError(f"{SETTING} is {named!r}, which is not a program that can be run.")
+
+
+@cache
+def installed() -> str | None:
+    """The Chromium on PATH, else Playwright's download. Call it outside any event loop."""
+    if on_path := find():
+        return on_path
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        return shutil.which(playwright.chromium.executable_path)
 
 
 def can_use_sandbox() -> bool:

@@ -39,7 +39,7 @@ def command(out: Path, only_serve: bool, port: int | None) -> None:
         raise ConfigError(f"{out} holds your own feeds, whose overview the demo would replace. Choose another --out.")
     # Neither a proxy nor a Browserless on another machine could reach the site.
     os.environ.update({"no_proxy": HOST, URL_VARIABLE: ""})
-    browser = chromium.find(os.environ.get(chromium.SETTING))
+    browser = os.environ.get(chromium.SETTING) or chromium.installed()
     settings = options.scrapy_settings() | {chromium.SETTING: browser}
     # The state is thrown away, because the site's port, and so every link, differs from run to run.
     with serve(port or 0) as address, TemporaryDirectory() as scratch:
@@ -58,7 +58,7 @@ def _copy_configs(folder: Path, port: str, *, has_browser: bool) -> None:
     for file in (bundled.folder("configs") / "demo").iterdir():
         data = read_config_file(file).data | {"parameters": {"port": {"default": port}}}
         if data.get("strategy") == "browserless" and not has_browser:
-            click.echo(f"{file.name} is left out: it needs Chromium or Chrome on the PATH.", err=True)
+            click.echo(f"{file.name} is left out: it needs Chromium or Chrome.", err=True)
         else:
             (folder / file.name).write_text(json.dumps(data), encoding="utf-8")
 

@@ -24,8 +24,10 @@ def test_demo_builds_its_feeds_and_says_where_they_are(cli, site):
 
 
 def test_without_a_browser_the_other_feeds_are_built_with_whole_articles(cli):
-    result = cli("demo", "--out", "here", env={"PATH": ""})
-    assert (result.code, result.err) == (0, "load-more.yml is left out: it needs Chromium or Chrome on the PATH.\n")
+    result = cli(
+        "demo", "--out", "here", env={"PATH": "", "FEEDSPIDERS_CHROMIUM": "", "PLAYWRIGHT_BROWSERS_PATH": "none"}
+    )
+    assert (result.code, result.err) == (0, "load-more.yml is left out: it needs Chromium or Chrome.\n")
     for name in ("full-text", "from-rss"):
         ferry, lighthouse, *_ = feedparser.parse((cli.folder / f"here/demo/{name}.xml").read_bytes()).entries
         assert "although the tea urn did not" in ferry.content[0].value

@@ -3,32 +3,24 @@
 import subprocess
 import time
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 from feedspiders.browser import chromium
 
 
-@cache
 def executable():
-    if found := chromium.find():
-        return found
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        downloaded = playwright.chromium.executable_path
-    assert Path(downloaded).exists(), "these tests need Chromium; `make chromium` installs it"
-    return downloaded
+    assert chromium.installed(), "these tests need Chromium; `make chromium` installs it"
+    return chromium.installed()
 
 
 @contextmanager
 def open_chromium():
     """Playwright keeps an event loop running in this thread, so close it before another module's tests start."""
-    from playwright.sync_api import sync_playwright
-
-    path = executable()
+    options = chromium.launch_options(executable())
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=chromium.can_use_sandbox())
+        yield playwright.chromium.launch(**options)
 
 
 @contextmanager

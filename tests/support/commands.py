@@ -14,6 +14,8 @@ from importlib import import_module
 from itertools import count
 from pathlib import Path
 
+from feedspiders.browser import chromium
+
 _ENTRY_POINTS = {"feedspiders": ("feedspiders.cli", "main"), "scrapy": ("scrapy.cmdline", "execute")}
 _FOREIGN = ("FEEDSPIDERS_", "BROWSERLESS_", "SCRAPY_", "XDG_")
 _FORKS = multiprocessing.get_context("forkserver")
@@ -67,6 +69,8 @@ class Commands:
         self.clock = timedelta()
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_FOREIGN) and "proxy" not in k.lower()}
         self.env = inherited | {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("STATE", "DATA", "CONFIG")}
+        # Or a test would knock at Browserless's usual port, where the developer may have one running.
+        self.env["FEEDSPIDERS_CHROMIUM"] = chromium.installed() or "chromium"
         self._calls = count()
 
     def __call__(self, *args, env=None):
