@@ -19,3 +19,9 @@ class PageError(FeedspidersError):
 
 class NoItemsError(PageError):
     """A page was read and holds no items."""
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, FeedspidersError | OSError):
+        return str(error)
+    return f"unexpected {type(error).__name__}: {error}. Please report it."

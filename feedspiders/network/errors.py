@@ -14,6 +14,10 @@ class FetchError(FeedspidersError):
         self.status = status
         self.retry_at = retry_at
 
+    @property
+    def may_be_bot_defence(self) -> bool:
+        return self.status in (403, 503) and not self.retry_at
+
 
 class RefusedError(FetchError):
     """The address is one that this feed may not reach."""

@@ -59,7 +59,7 @@ async def by_strategy(feed: FeedContext, read: Callable[[bool], Awaitable[T]], *
     try:
         return await read(browser)
     except (PageError, FetchError) as error:
-        browser_may_help = isinstance(error, PageError) or (error.status in (403, 503) and not error.retry_at)
+        browser_may_help = isinstance(error, PageError) or error.may_be_bot_defence
         if feed.config.strategy != "auto" or browser or not browser_may_help or feed.budget.is_spent:
             raise
         try:

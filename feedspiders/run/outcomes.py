@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from feedspiders.config.origin import printable
-from feedspiders.errors import FeedspidersError, NoItemsError, PageError
+from feedspiders.errors import NoItemsError, PageError, explain
 from feedspiders.memory.schedule import rest_after
 from feedspiders.network.errors import FetchError
 from feedspiders.output.health import Incident
@@ -51,8 +51,7 @@ def incident(before: Standing, after: Standing) -> Incident | None:
 
 
 def _message(error: Exception, standing: Standing) -> str:
-    is_expected = isinstance(error, FeedspidersError | OSError)
-    message = str(error) if is_expected else f"unexpected {type(error).__name__}: {error}. Please report it."
+    message = explain(error)
     if isinstance(error, NoItemsError) and standing.health.items:
         message += " If the site was redesigned, `feedspiders repair` can find its new selectors."
     return "\n".join(map(printable, message.encode(errors="replace").decode().splitlines()))
