@@ -93,7 +93,7 @@ def test_two_nodes_run_what_scrapyd_deploy_ships(cli, site):
         logs = [node.log_when_finished(job) for node, job in jobs]
 
     assert all("updated, 1 items" in log and "ERROR" not in log for log in logs), logs
-    content = entries(cli.folder / "single/x.xml")[0].content[0].value
+    content = entries(cli.folder / "single/x.xml")[0].summary
     assert "the shipped rule picks" in content
     assert "Not this" not in content
     assert stories(cli.folder / "single/own.xml") == ["a"]
