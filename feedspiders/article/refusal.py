@@ -1,4 +1,4 @@
-"""Pages that stand where an article should be: files, bot challenges and consent walls."""
+"""Pages that stand where an article should be: files, front pages, bot challenges and consent walls."""
 
 import re
 
@@ -6,6 +6,7 @@ from feedspiders.errors import PageError
 from feedspiders.markup.document import Document
 from feedspiders.markup.obstacles import challenge
 from feedspiders.markup.page import Page
+from feedspiders.markup.urls import link_key
 
 # A wall is short, and comes to the point. An article about cookies is neither, and does not speak for the site.
 _LONGEST_WALL = 3000
@@ -44,7 +45,14 @@ class NoTextError(PageError):
 
     @classmethod
     def at(cls, url: str) -> "NoTextError":
-        return cls(f"{url} has no article text. A script-built page needs `full_text: {{strategy: browserless}}`.")
+        advice = "A script-built page needs `full_text: {strategy: browserless}`, or `extract --strategy browserless`."
+        return cls(f"{url} has no article text. {advice}")
+
+
+def refuse_front_page(asked_for: str, url: str) -> None:
+    """Many sites answer in this way for an article that is gone."""
+    if url != asked_for and link_key(asked_for).startswith(f"{(front := link_key(url))}/") and "/" not in front:
+        raise PageError(f"{asked_for} redirects to its site's front page.")
 
 
 def refuse_file(page: Page) -> None:

@@ -16,7 +16,7 @@ from feedspiders.errors import ConfigError, FeedspidersError
 from feedspiders.fulltext.folders import community_folder, install, open_library, read_folder
 from feedspiders.fulltext.report import REPORTS
 
-COMMUNITY_RULES = "https://codeload.github.com/fivefilters/ftr-site-config/tar.gz/HEAD"
+COMMUNITY_RULES = "https://github.com/fivefilters/ftr-site-config/archive/HEAD.tar.gz"
 
 
 @click.group("rules")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from feedspiders.article.model import Article
 from feedspiders.article.rules.library import RuleLibrary, Site
-from feedspiders.errors import FeedspidersError
+from feedspiders.errors import explain
 from feedspiders.fulltext.failures import may_pass
 from feedspiders.state.articles import Attempt
 
@@ -21,7 +21,7 @@ def after_try(
     """Neither a failure nor a part of the article takes away the text that was there."""
     kept = before.article if before else None
     if isinstance(outcome, Exception):
-        article, error, try_again = kept, _message(outcome), may_pass(outcome)
+        article, error, try_again = kept, explain(outcome), may_pass(outcome)
     else:
         is_worse = outcome.is_makeshift and kept is not None and len(outcome.html) < len(kept.html)
         article, error, try_again = kept if is_worse else outcome, None, outcome.is_makeshift
@@ -38,9 +38,3 @@ def after_try(
 
 def _is_outdated(attempt: Attempt, library: RuleLibrary) -> bool:
     return attempt.rules != library.digest(attempt.sites)
-
-
-def _message(error: Exception) -> str:
-    if isinstance(error, FeedspidersError):
-        return str(error)
-    return f"unexpected {type(error).__name__}: {error}. Please report it."

@@ -18,5 +18,5 @@ def may_pass(error: Exception) -> bool:
 
 def browser_may_help(error: Exception) -> bool:
     if isinstance(error, FetchError):
-        return error.status in (403, 503) and not error.retry_at
+        return error.may_be_bot_defence
     return isinstance(error, ChallengeError | NoTextError)

@@ -8,6 +8,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from feedspiders.article.model import Article, Options
+from feedspiders.article.rules.library import Site
 from feedspiders.config.model import FullText
 from feedspiders.errors import ConfigError, FeedspidersError
 from feedspiders.fulltext.attempts import after_try, is_due
@@ -71,7 +72,9 @@ class Filling:
         slots: dict[str, Slot] = {}
         for entry, link in zip(entries, links, strict=True):
             if link and link not in slots:
-                key = article_key(ours, link)
+                # One feed's summary must not choose what another feed shows.
+                is_led_by_summary = self._library.rule_for(Site.at(entry.url or "")).links_in_summary
+                key = article_key(ours, f"{link} {entry.summary}" if is_led_by_summary else link)
                 slots[link] = Slot(entry, key, Use(link), self._articles.attempt(key))
         for key, use in self._articles.uses().items():
             if slot := slots.get(use.link):
@@ -102,7 +105,7 @@ class Filling:
         visit = Visit(build.session, self._commons.reader, build.context, build.now, self._options, self._strategy)
         assert slot.entry.url
         try:
-            outcome: Article | Exception = await visit.article_at(slot.entry.url, slot.entry.summary)
+            outcome: Article | Exception = await visit.article_of_item(slot.entry.url, slot.entry.summary)
         except Exception as error:
             logger.info("No article at %s", slot.entry.url, exc_info=not isinstance(error, FeedspidersError))
             if isinstance(error, NotTriedError | ConfigError) or not visit.sites:

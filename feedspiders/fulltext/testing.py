@@ -10,7 +10,7 @@ from feedspiders.article.refusal import ChallengeError
 from feedspiders.article.rules.samples import Sample, shortcomings
 from feedspiders.config.load import config_from_mapping
 from feedspiders.config.model import FeedConfig
-from feedspiders.errors import PageError
+from feedspiders.errors import explain
 from feedspiders.fulltext.reader import ArticleReader
 from feedspiders.fulltext.report import Result
 from feedspiders.fulltext.visit import Visit
@@ -47,8 +47,8 @@ async def _result(visit: Visit, sample: Sample) -> Result:
         article = await _article(visit, sample.url.value)
     except (FetchError, ChallengeError) as error:
         return result(status="unreachable", problems=(str(error),))
-    except PageError as error:
-        return result(status="failed", problems=(str(error),))
+    except Exception as error:
+        return result(status="failed", problems=(explain(error),))
     text = visible_text(parse_fragment(article.html))
     rules = map(visit.reader.library.rule_for, visit.sites)
     problems = tuple(shortcomings(sample, article, text, rules))
@@ -66,7 +66,7 @@ async def _article(visit: Visit, url: str) -> Article:
     page = await visit.fetch(url)
     item = await visit.session.compute(visit.feed, partial(_first_item, visit.feed.config, page, visit.now), url)
     if item and item.url:
-        return await visit.article_at(item.url, item.summary)
+        return await visit.article_of_item(item.url, item.summary)
     return await visit.article_from(page, url)
 
 

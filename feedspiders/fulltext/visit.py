@@ -1,10 +1,12 @@
 """Fetches and reads all the pages of one article."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
 from feedspiders.article.model import Article, Options, PageLink
+from feedspiders.article.refusal import refuse_front_page
 from feedspiders.article.rules.library import Site
 from feedspiders.article.rules.links import find_link_in_summary
 from feedspiders.errors import PageError
@@ -18,6 +20,7 @@ from feedspiders.network.origins import origin_of
 from feedspiders.session import Session
 
 MAX_PAGES = 10
+_MOST_SITES = 16
 
 
 @dataclass(slots=True)
@@ -32,14 +35,17 @@ class Visit:
     strategy: str | None = None
     sites: dict[Site, None] = field(default_factory=dict)
 
-    async def article_at(self, url: str, summary: str | None = None) -> Article:
+    async def article_of_item(self, url: str, summary: str | None) -> Article:
+        """As `article_at`, but the rule may find a better address in the item's summary."""
+        site = Site.at(url)
+        if summary and (lines := self.reader.library.rule_for(site).links_in_summary):
+            self.sites[site] = None
+            if link := await self.session.compute(self.feed, partial(find_link_in_summary, summary, lines, url), url):
+                return await self._or_else(link, self.article_at(link.url), partial(self.article_at, url))
+        return await self.article_at(url)
+
+    async def article_at(self, url: str) -> Article:
         """Raises FetchError or PageError if not even the first page gives an article."""
-        rule = self.reader.library.rule_for(Site.at(url))
-        if summary and not rule["single_page_link"] and (lines := rule["single_page_link_in_feed"]):
-            call = partial(find_link_in_summary, summary, lines, url)
-            link = await self.session.compute(self.feed, call, url)
-            self.sites[Site.at(url)] = None
-            url = link.url if link else url
         try:
             return await self.article_from(await self.fetch(url), url)
         except (FetchError, PageError) as error:
@@ -50,15 +56,15 @@ class Visit:
 
     async def article_from(self, page: Page, url: str) -> Article:
         """`page` is what `url` gave."""
+        refuse_front_page(url, page.url)
         first = await self._read(page, seek_single_page=True)
         if isinstance(first, Article):
             return await self._with_next_pages(first, url)
-        try:
-            return replace(await self._read_article(await self.fetch(first.url)), next_page=None)
-        except (FetchError, PageError) as error:
-            note, passing = f"{first.source}: the single page failed: {error}", may_pass(error)
-        article = await self._with_next_pages(await self._read_article(page), url)
-        return article.with_setback(note, passing=passing)
+
+        async def page_by_page() -> Article:
+            return await self._with_next_pages(await self._read_article(page), url)
+
+        return await self._or_else(first, self._single_page(first.url), page_by_page)
 
     async def fetch(self, url: str) -> Page:
         browser = self.strategy in ("browserless", "botasaurus")
@@ -67,6 +73,20 @@ class Visit:
         if encoding and not browser and self.feed.origin.includes(origin_of(page.url)):
             return replace(page, encoding=encoding)
         return page
+
+    async def _single_page(self, url: str) -> Article:
+        return replace(await self._read_article(await self.fetch(url)), next_page=None)
+
+    @staticmethod
+    async def _or_else(
+        link: PageLink, linked: Awaitable[Article], fall_back: Callable[[], Awaitable[Article]]
+    ) -> Article:
+        try:
+            return await linked
+        except (FetchError, PageError) as error:
+            return (await fall_back()).with_setback(
+                f"{link.source}: the single page failed: {error}", passing=may_pass(error)
+            )
 
     async def _with_next_pages(self, article: Article, asked_for: str) -> Article:
         if not article.next_page:
@@ -107,7 +127,9 @@ class Visit:
 
     def _headers(self, hop: str) -> dict[str, str]:
         site = Site.at(hop)
-        self.sites[site] = None
+        # A browser asks for each of a page's adverts too.
+        if len(self.sites) < _MOST_SITES:
+            self.sites[site] = None
         return self.reader.library.rule_for(site).headers
 
 

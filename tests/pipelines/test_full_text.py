@@ -70,17 +70,18 @@ def test_existing_feed_becomes_a_full_text_feed(cli, site):
 
 
 def test_only_a_failure_that_may_pass_is_tried_again_and_only_a_few_times(cli, site, run):
-    site["/"] = listing("late", "down", "gone", "file", "wall")
+    site["/"] = listing("late", "down", "gone", "file", "wall", "moved")
+    site["/moved"] = redirect("/")
     site["/late"] = in_turn(article("Wait", head="<title>Just a moment...</title>"), article("At last"))
     site["/down"] = Reply(status=503)
     site["/file"] = Reply(b"%PDF-1.7", content_type="application/pdf")
     site["/wall"] = article("We use cookies. Please accept them.")
     cli.write("configs/news.yml", full_text(site.url))
-    assert run() == [None] * 5
-    assert "5 of 5 items lack their article" in warnings(cli)
+    assert run() == [None] * 6
+    assert "6 of 6 items lack their article" in warnings(cli)
     assert "bot challenge" in warnings(cli)
     for _ in range(4):
-        assert run() == ["At last", None, None, None, None]
+        assert run() == ["At last", *[None] * 5]
     assert [site.paths.count(f"/{name}") for name in ("late", "down", "gone", "file", "wall")] == [2, 4, 1, 1, 1]
     assert "answered 503" in warnings(cli)
 
@@ -173,14 +174,15 @@ def test_each_hop_gets_the_headers_of_its_own_rule(cli, site, new_site, run):
     assert sent == [(None, None), ("http://search.test/", None), (None, "consent=yes")]
 
 
-def test_link_in_the_summary_leads_to_the_article(cli, site, run):
-    site["/"] = listing("<article><a href='/a'>Story</a><p>See <a href='/source'>the source</a></p></article>")
-    site["/source"] = article("From the source")
+def test_link_in_the_summary_leads_to_the_article_unless_it_fails(cli, site, run):
+    item = "<article><a href='/{}'>Story</a><p>See <a href='/{}'>the source</a></p></article>".format
+    site["/"] = listing(item("a", "source"), item("b", "gone"))
+    site["/source"], site["/b"] = article("From the source"), article("Its own page")
     cli.write("rules/127.0.0.1.txt", f"{RULE}single_page_link_in_feed: //a[. = 'the source']")
     cli.write(
         "configs/news.yml", full_text(site.url, selectors={"description": {"selector": "p", "extractor": "html"}})
     )
-    assert run() == ["From the source"]
+    assert run() == ["From the source", "Its own page"]
 
 
 def test_missing_folder_of_rules_fails_the_feed_under_scrapy(cli, site):
@@ -189,3 +191,11 @@ def test_missing_folder_of_rules_fails_the_feed_under_scrapy(cli, site):
     result = cli.scrapy("crawl", "feed", "-a", "config=news.yml", "-s", "FEEDSPIDERS_SITE_CONFIG=mistyped")
     assert result.code
     assert "mistyped: no such folder of site rules" in result.err
+
+
+def test_auto_strategy_renders_only_the_page_that_needs_it(cli, site, run):
+    site["/"], site["/plain"] = listing("plain", "built"), article("Served")
+    site["/built"] = "<main></main><script>document.querySelector('main').innerHTML = '<p>Rendered</p>'</script>"
+    cli.write("configs/news.yml", full_text(site.url, full_text={"strategy": "auto"}))
+    assert run() == ["Served", "Rendered"]
+    assert (site.paths.count("/plain"), site.paths.count("/built")) == (1, 2)

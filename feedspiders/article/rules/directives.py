@@ -26,6 +26,8 @@ _NAMES = (
 
 _SPACE = " \t\r\v\f\0"
 _KEY = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+# Bytes that could not be decoded, or the zeros of UTF-16.
+_NOT_UTF_8 = re.compile(r"[\udc80-\udcff\0]")
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_-]+")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 # These decide where a request goes and how it is framed, which is not for a stranger's rule to say.
@@ -66,7 +68,7 @@ class RuleFile:
 def parse_rule_file(content: bytes, file: str) -> RuleFile:
     """`file` is the name by which the directives and faults are located."""
     faults: list[Fault] = []
-    directives = list(_read_lines(content.decode("utf-8-sig", "replace"), file, faults))
+    directives = list(_read_lines(content.decode("utf-8-sig", "surrogateescape"), file, faults))
     directives = _attach_conditions(_pair_replacements(directives, faults), faults)
     return RuleFile(tuple(directives), tuple(sorted(faults)))
 
@@ -82,6 +84,8 @@ def _read_lines(text: str, file: str, faults: list[Fault]) -> Iterator[Directive
 
 
 def _split(line: str) -> tuple[str, str | None, str]:
+    if _NOT_UTF_8.search(line):
+        raise ValueError("this line is not UTF-8; save the file as UTF-8")
     key, colon, value = (part.strip(_SPACE) for part in line.partition(":"))
     if not colon:
         raise ValueError("no colon: a line is `name: value`, or a comment that starts with #")

@@ -31,6 +31,10 @@ class Rule:
         return {each.argument: each.value for each in self["http_header"] if each.argument}
 
     @property
+    def links_in_summary(self) -> tuple[Directive, ...]:
+        return () if self["single_page_link"] else self["single_page_link_in_feed"]
+
+    @property
     def digest(self) -> str:
         """Changes with what the rule does, and not with its comments, tests or line numbers."""
         meaning = [(each.name, each.argument, each.value) for name in sorted(self.directives) for each in self[name]]

@@ -21,7 +21,7 @@ _CALLABLE = frozenset({
     "substring-before", "sum", "text", "translate", "true",
 })  # fmt: skip
 _SEARCH = re.compile(
-    r"[\[\]]|(?P<of_page>(?:^|(?<=[\[(,|=<>+\s]))//|(?:following|preceding)\s*::)"
+    r"[\[\]]|(?P<of_page>(?:^|(?<=[\[(,|=<>+\s]))(?://|/descendant)|(?:following|preceding)\s*::)"
     r"|//|(?:ancestor|descendant|following|preceding)[a-z-]*+\s*::"
 )
 # Each search inside a predicate runs once for every node of the search around it. The community's rules reach 4.

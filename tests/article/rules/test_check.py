@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from feedspiders.article.rules.check import check_file
+from feedspiders.article.rules.xpath import evaluate
+from feedspiders.markup.tree import parse_html
 
 
 @pytest.fixture
@@ -35,6 +39,7 @@ def test_sound_rule_has_no_faults(check):
         ("strip: //*[count(//*[count(//*) > 1]) > 1]", "run for hours", True),
         ("strip: //*[following::*[preceding::*]]", "run for hours", True),
         ("strip: //*[.//*[.//*[.//*[.//*]]]]", "run for hours", True),
+        ("strip: //*[/descendant::*[/descendant::*]]", "run for hours", True),
         ("move_into(//a[): //b", "bad XPath", True),
         ("if_page_contains: //a", "no page link above", False),
         ("body: string(//p)", "needs nodes", False),
@@ -52,3 +57,12 @@ def test_fault_is_found_with_its_line(check, text, cause, is_error):
 
 def test_file_that_no_host_can_reach_is_pointed_out(check):
     assert "name it example.com.txt" in check("body: //main", "www.example.com.txt")[0].message
+
+
+XPATH_PIECES = st.sampled_from([*"/*[]()|@.,'=$: \0é", "//", "a", "::", "text()", "concat(", "not(", "1", " or "])
+
+
+@given(expression=st.lists(XPATH_PIECES, max_size=12).map("".join))
+def test_xpath_that_is_reported_as_an_error_matches_nothing(check, expression):
+    if any(fault.is_error for fault in check(f"title: {expression}")):
+        assert evaluate(parse_html("<a a=1>Text</a>"), expression.strip(" \0")) == []

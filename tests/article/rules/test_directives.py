@@ -23,6 +23,13 @@ def test_file_saved_on_windows_reads_the_same():
     assert meaning(b"\xef\xbb\xbfbody: //main\r\nprune: no\r\n") == meaning("body: //main\nprune: no")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_line_in_another_encoding_is_named_as_such(encoding):
+    file = parse_rule_file("strip: //p[. = 'Publicité']".encode(encoding), "a.txt")
+    assert not file.directives
+    assert "save the file as UTF-8" in file.faults[0].message
+
+
 def test_replacements_pair_by_position_across_both_forms():
     text = "find_string: a\nfind_string: b\nreplace_string: 1\nreplace_string:\nreplace_string( (c) ): 3"
     assert [pair[1:] for pair in meaning(text)] == [("a", "1"), ("b", ""), (" (c) ", "3")]
