@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from feedspiders import __version__
+from feedspiders import __version__, garbage
 from feedspiders.errors import FeedspidersError
 
 _COMMANDS = {
@@ -59,6 +59,7 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        garbage.collect_rarely()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):

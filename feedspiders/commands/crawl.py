@@ -6,6 +6,8 @@ from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 
+from feedspiders import garbage
+
 
 class Command(crawl.Command):
     def _create_crawler(self, spidercls: type[Spider] | str) -> Crawler:
@@ -13,5 +15,6 @@ class Command(crawl.Command):
         return self._crawler
 
     def run(self, args: list[str], opts: Namespace) -> None:
+        garbage.collect_rarely()
         super().run(args, opts)
         self.exitcode = getattr(self._crawler.spider, "exit_code", 0) or self.exitcode

@@ -2,7 +2,6 @@
 
 import asyncio
 import fcntl
-import gc
 import os
 import pickle
 import signal
@@ -11,6 +10,8 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
+
+from feedspiders import garbage
 
 _LENGTH_BYTES = 8
 _PIPE_BYTES = 2**20
@@ -59,7 +60,7 @@ def serve() -> None:
     # Where a pipe can hold a whole page, a worker does not wait for the engine to pass it on piece by piece.
     with suppress(AttributeError, OSError):
         fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    gc.set_threshold(50_000)
+    garbage.collect_rarely()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             call, seconds = pickle.load(sys.stdin.buffer)
