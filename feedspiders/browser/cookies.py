@@ -45,7 +45,7 @@ class Cookies:
             for pair in headers.configured(request, url).get("cookie", "").split(";"):
                 name, _, value = pair.strip().partition("=")
                 if name:
-                    is_secret = self._feed.secrets.conceal(pair) != pair
+                    is_secret = self._feed.secrets.are_in(pair)
                     yield {"url": url, "path": "/", "name": name, "value": value, "httpOnly": is_secret}
 
 

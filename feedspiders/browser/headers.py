@@ -21,13 +21,13 @@ def configured(request: Request, url: str) -> dict[str, str]:
 
 def for_hop(request: Request, url: str, from_browser: Mapping[str, str], *, is_document: bool) -> list[dict[str, str]]:
     """As CDP lists them."""
-    headers = {name.lower(): value for name, value in from_browser.items()}
-    # Chromium forgets what we added at each redirect, except for this one.
-    if headers.get("referer") == configured(request, request.url).get("referer"):
-        headers.pop("referer", None)
-    headers |= {
-        name: value
-        for name, value in configured(request, url).items()
-        if name not in _THE_BROWSERS_OWN and not name.startswith("proxy-") and (is_document or name != "accept")
+    ours = configured(request, url)
+    if not is_document:
+        ours.pop("accept", None)
+    # At a redirect Chromium forgets every header of ours but this one, which then cannot be taken back.
+    if context_of(request).secrets.are_in(ours.get("referer", "")):
+        del ours["referer"]
+    headers = {name.lower(): value for name, value in from_browser.items()} | {
+        name: value for name, value in ours.items() if name not in _THE_BROWSERS_OWN and not name.startswith("proxy-")
     }
     return [{"name": name.title(), "value": value} for name, value in headers.items()]

@@ -63,6 +63,9 @@ class Secrets:
         names = (name for name in os.environ if name.startswith(_PREFIX) or name == "BROWSERLESS_IO_API_TOKEN")
         return cls({name: value for name in names if (value := os.environ[name].strip()).isprintable()})
 
+    def are_in(self, text: str) -> bool:
+        return any(value and value in text for value in self._values.values())
+
     def conceal(self, text: str) -> str:
         for spelling, name in self._longest_first:
             text = text.replace(spelling, name)
