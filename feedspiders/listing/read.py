@@ -17,6 +17,7 @@ from feedspiders.listing.selected import entry_from, item_elements, read_items
 from feedspiders.markup.document import Document, parse
 from feedspiders.markup.obstacles import challenge
 from feedspiders.markup.page import Page
+from feedspiders.markup.text import collapse
 from feedspiders.markup.urls import link_key, resolve
 
 __all__ = ["Listing", "first_url", "read_document", "read_listing"]
@@ -27,8 +28,9 @@ class Listing:
     """`entries` are in order, one for each guid, and not yet filtered.
 
     `unreadable` counts the values that were left empty, by field. `links` has the `link_key` of every link on the
-    page, when asked for. `follow_ups` are addresses to try when automatic detection found nothing here, to be
-    read with `is_follow_up` until one has entries; if none has, `failure` says why. `scraper` names what detected them.
+    page and `texts` its runs of text, when asked for. `follow_ups` are addresses to try when automatic detection found
+    nothing here, to be read with `is_follow_up` until one has entries; if none has, `failure` says why. `scraper` names
+    what detected them.
     """
 
     channel: Channel
@@ -36,6 +38,7 @@ class Listing:
     next_url: str | None = None
     unreadable: Counter[str] = field(default_factory=Counter)
     links: frozenset[str] = frozenset()
+    texts: frozenset[str] = frozenset()
     follow_ups: tuple[str, ...] = ()
     failure: NoItemsError | None = None
     scraper: str | None = None
@@ -91,6 +94,7 @@ def read_document(
         next_url=following,
         unreadable=context.unreadable,
         links=_links(document, entries) if with_links else frozenset(),
+        texts=frozenset(map(collapse, document.root.itertext())) if with_links else frozenset(),
         follow_ups=follow_ups if failure or is_follow_up else (),
         failure=failure,
         scraper=scraper,

@@ -2,17 +2,29 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import count
 
 from feedspiders.config.model import FeedConfig
 from feedspiders.items import Entry
 from feedspiders.listing.entries import guid_of
 from feedspiders.markup.urls import link_key
-from feedspiders.memory.recognise import recognise, trace_of
+from feedspiders.memory.recognise import has_chosen_guids, recognise, trace_of
 from feedspiders.state.records import Gone, History, Trace
 
 Item = tuple[Entry, Trace]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sight:
+    """What a run saw of a listing, on the pages at `urls`. `is_partial` says that it has more, which were not read.
+
+    `unselected` is set if the config has been edited: the links and texts of the pages, less those of `entries`.
+    """
+
+    entries: Sequence[Entry]
+    urls: Set[str] = frozenset()
+    is_partial: bool = False
+    unselected: Set[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,32 +37,29 @@ class Merged:
 
 
 def merge(
-    config: FeedConfig,
-    entries: Sequence[Entry],
-    history: History | None,
-    find_gone: Callable[[Sequence[Trace]], Sequence[Gone]],
-    links_after_edit: Set[str] | None,
+    config: FeedConfig, sight: Sight, history: History | None, find_gone: Callable[[Sequence[Trace]], Sequence[Gone]]
 ) -> Merged:
-    """`links_after_edit` is every link on the page if the config has been edited since `history`, else None."""
-    by_key = config.sets_identity or (config.selectors is None and config.auto_source is None)
-    listing_link = link_key(config.channel.url)
-    seen = [(entry, trace_of(entry, listing_link)) for entry in entries]
-    if not by_key:
+    edited = sight.unselected is not None
+    listing_links = {link_key(url.partition("#")[0]) for url in sight.urls}
+    seen = [(entry, trace_of(entry, listing_links)) for entry in sight.entries]
+    if not has_chosen_guids(config):
         seen = _shown_once(seen)
     traces = [trace for _, trace in seen]
 
     held = {item[1].guid: item for item in zip(history.feed.entries, history.traces, strict=True)} if history else {}
+    # A page that could not be read must not cost its items their places.
+    places = max(config.history.max_items, len(held) if sight.is_partial and not edited else 0)
     gone = find_gone(traces) if history else ()
     dates = {item.trace.guid: item.published for item in gone} | {guid: held[guid][0].published for guid in held}
     known = [trace for _, trace in held.values()] + [item.trace for item in gone]
-    matches = recognise(traces, known, by_key=by_key, edited=links_after_edit is not None)
+    matches = recognise(config, traces, known, edited=edited)
 
     on_page = []
     for index, (entry, trace) in enumerate(seen):
         if match := matches.get(index):
             before = held.pop(match.guid, None)
             # A link that differs only in its tracking parameters must not rewrite the feed.
-            url = before[0].url if before and match.link and match.link == trace.link else entry.url
+            url = before[0].url if before and match.link and match.link == trace.link and not edited else entry.url
             entry_now = replace(entry, guid=match.guid, published=dates[match.guid], url=url)
         else:
             guid = next(guid for guid in _guids(trace) if guid not in dates)
@@ -58,8 +67,8 @@ def merge(
             entry_now = entry if guid == entry.guid else replace(entry, guid=guid)
         on_page.append((entry_now, trace if trace.guid == entry_now.guid else replace(trace, guid=entry_now.guid)))
 
-    staying = [item for item in held.values() if links_after_edit is None or _survives(item, config, links_after_edit)]
-    staying = staying[: max(0, config.history.max_items - len(on_page))]
+    staying = [item for item in held.values() if sight.unselected is None or _survives(item, config, sight.unselected)]
+    staying = staying[: max(0, places - len(on_page))]
     for _, trace in staying:
         del held[trace.guid]
     return Merged(
@@ -71,24 +80,24 @@ def merge(
 
 def _shown_once(seen: list[Item]) -> list[Item]:
     """A page may show an item twice, as a feature and in its list, under two `id`s."""
-    dates: dict[tuple[str, str | None], set[datetime | None]] = {}
+    dates: dict[tuple[int, int | None], set[int | None]] = {}
     kept = []
     for entry, trace in seen:
         earlier = dates.setdefault((trace.link, trace.title), set()) if trace.link else set()
-        if not earlier or (entry.published and earlier.isdisjoint((None, entry.published))):
-            earlier.add(entry.published)
+        if not earlier or (trace.date and earlier.isdisjoint((None, trace.date))):
+            earlier.add(trace.date)
             kept.append((entry, trace))
     return kept
 
 
 def _guids(trace: Trace) -> Iterator[str]:
     """The config's guid, then others, for when an older item has it."""
-    yield trace.key
+    yield trace.guid
     for attempt in count():
-        yield guid_of(f"{trace.key} {trace.link} {trace.title} {trace.summary_hash} {attempt}")
+        yield guid_of(f"{trace.guid} {trace.link} {trace.title} {trace.summary} {trace.date} {attempt}")
 
 
-def _survives(item: Item, config: FeedConfig, links: Set[str]) -> bool:
+def _survives(item: Item, config: FeedConfig, unselected: Set[str]) -> bool:
     entry, trace = item
-    is_no_longer_selected = trace.on_page and trace.link in links
-    return not is_no_longer_selected and config.filter.accepts(entry)
+    is_still_shown = entry.title in unselected or (trace.link and entry.url and link_key(entry.url) in unselected)
+    return not (trace.on_page and is_still_shown) and config.filter.accepts(entry)

@@ -19,10 +19,12 @@ def is_due(standing: Standing, config: FeedConfig, fingerprint: str, now: dateti
         return False
     if force:
         return True
-    if standing.failures:
-        return standing.rest_until is None or now >= standing.rest_until
-    every = config.schedule.every
-    return every is None or now >= standing.tried_at + _less_slack(every)
+    every = config.schedule.every or timedelta()
+    if not standing.failures:
+        return now >= standing.tried_at + _less_slack(every)
+    if standing.rest_until is None:
+        return True
+    return now >= max(standing.rest_until, standing.tried_at + _less_slack(min(every, _LONGEST_REST)))
 
 
 def rest_after(failures: int, now: datetime) -> datetime | None:

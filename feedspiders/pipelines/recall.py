@@ -10,8 +10,9 @@ from feedspiders.config.model import FeedConfig
 from feedspiders.items import Entry, Feed
 from feedspiders.listing.entries import first_of_each
 from feedspiders.listing.read import Listing
+from feedspiders.markup.urls import link_key
 from feedspiders.memory import decay
-from feedspiders.memory.merge import merge
+from feedspiders.memory.merge import Sight, merge
 from feedspiders.run.build import Build, Memory
 from feedspiders.state.records import History, PageContent
 
@@ -40,8 +41,14 @@ def _recall_changed(build: Build, memory: Memory) -> None:
     history = store.history(memory.name)
     pages = _pages(build, history)
     entries = _entries(list(pages.values()))
-    links = frozenset[str]().union(*(listing.links for listing in listings)) if memory.is_edited else None
-    merged = merge(config, entries, history, partial(store.gone, memory.name), links)
+    readings = build.harvest.readings
+    sight = Sight(
+        entries=entries,
+        urls={url for reading in readings for url in (reading.url, reading.memo.final_url)},
+        is_partial=bool(readings[-1].memo.next_url),
+        unselected=_unselected(listings, entries) if memory.is_edited else None,
+    )
+    merged = merge(config, sight, history, partial(store.gone, memory.name))
 
     channel = next(iter(pages.values())).channel
     build.feed = Feed(
@@ -76,6 +83,11 @@ def _pages(build: Build, history: History | None) -> dict[str, PageContent]:
 
 def _entries(pages: Sequence[PageContent]) -> tuple[Entry, ...]:
     return first_of_each(entry for page in pages for entry in page.entries)
+
+
+def _unselected(listings: Sequence[Listing], entries: Sequence[Entry]) -> set[str]:
+    shown = {mark for listing in listings for mark in listing.links | listing.texts}
+    return shown - {entry.title for entry in entries} - {link_key(entry.url) for entry in entries if entry.url}
 
 
 def _content_warnings(config: FeedConfig, listings: Sequence[Listing]) -> list[str]:

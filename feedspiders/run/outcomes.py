@@ -28,7 +28,9 @@ def succeeded(build: Build, memory: Memory) -> Standing:
 def skipped(standing: Standing, reason: str | None = None) -> Standing:
     """A feed that has failed stays failed until it works."""
     health = replace(standing.health, status="failed" if standing.failures else "skipped", new_items=0, requests=0)
-    return replace(standing, health=replace(health, warnings=(reason,)) if reason else health)
+    if reason:
+        health = replace(health, warnings=(reason, *map(printable, standing.content_warnings)))
+    return replace(standing, health=health)
 
 
 def failed(standing: Standing, error: Exception, now: datetime) -> Standing:

@@ -1,30 +1,47 @@
-"""Which feeds a run answers for, given the configs that it found and the feeds that the state knows."""
+"""Which feeds a run answers for, given the configs that it found and the feeds that are known."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from feedspiders.errors import ConfigError
 from feedspiders.jobs import Job
-from feedspiders.state.store import Store
+from feedspiders.run.ledger import Ledger
+from feedspiders.run.shards import Shard, site_of_job
+from feedspiders.run.update import Run
 
 
-def take_roll(store: Store, found: Sequence[Job], roots: Sequence[PurePath]) -> list[Job]:
+def take_roll(run: Run, found: Sequence[Job], roots: Sequence[PurePath], shard: Shard | None) -> list[Job]:
     """The jobs to run. Feeds whose configs are gone from `roots` leave the report; those from elsewhere stay."""
-    known = store.listed_sources()
-    names_by_source = defaultdict(list)
-    for name, source in known.items():
-        names_by_source[source].append(name)
+    store, pooled = run.session.store, Ledger.read(run.destination.folder) or Ledger()
+    sites = {name: line.site for name, line in pooled.lines.items() if line.health}
+    sources = store.listed_sources()
+    missing = (sources.keys() | sites.keys()) - {job.name for job in found}
 
-    jobs = []
+    jobs: dict[str, Job] = {}
     for job in found:
         # A multi-feed file that no longer parses has not lost its feeds: they have failed.
-        inner = [name for name in names_by_source[job.source] if name.startswith(f"{job.name}/")]
-        is_unreadable = isinstance(job.config, ConfigError) and inner
-        jobs += [replace(job, name=name) for name in inner] if is_unreadable else [job]
+        below = [name for name in missing if name.rpartition("/")[0] == job.name] if _is_broken(job) else []
+        inner = [name for name in below if sources.get(name, job.source) == job.source]
+        jobs |= {name: replace(job, name=name) for name in inner} or {job.name: job}
+    covered = set(roots)
+    store.unlist(name for name, source in sources.items() if name not in jobs and _is_gone(source, covered))
 
-    present, covered = {job.name for job in jobs}, set(roots)
-    missing = ((name, source) for name, source in known.items() if name not in present)
-    store.unlist(name for name, source in missing if source in covered or not covered.isdisjoint(source.parents))
-    return list({job.name: job for job in jobs}.values())
+    def site(job: Job) -> str:
+        # A config that breaks stays with the shard that has its feed.
+        return (sites.get(job.name) if _is_broken(job) else None) or site_of_job(job)
+
+    return [job for job in jobs.values() if shard is None or shard.has(site(job))]
+
+
+def _is_broken(job: Job) -> bool:
+    return isinstance(job.config, ConfigError)
+
+
+def _is_gone(source: PurePath, roots: Set[PurePath]) -> bool:
+    """Whether the run would have found the config at `source`."""
+    if source in roots or not roots.isdisjoint(source.parents):
+        return True
+    # The folder may have been moved, as each deploy does on some servers.
+    names = {root.name for root in roots}
+    return any(folder.name in names and folder.is_absolute() and not Path(folder).exists() for folder in source.parents)

@@ -18,14 +18,15 @@ class Shard:
     @classmethod
     def read(cls, written: str) -> Self:
         """Shards may be counted from 0 or from 1: 0/3 is 3/3."""
-        match = re.fullmatch(r"([0-9]+)/([1-9][0-9]*)", written.strip())
+        match = re.fullmatch(r"([0-9]{1,3})/([1-9][0-9]{0,2})", written.strip())
         if not match or int(match[1]) > int(match[2]):
-            raise ValueError(f"{written!r} is not of the form I/N, with I from 1 to N")
+            raise ValueError(f"{written!r} is not of the form I/N, with I from 1 to N, and N below 1000")
         return cls(int(match[1]) or int(match[2]), int(match[2]))
 
-    def has(self, job: Job) -> bool:
-        digest = hashlib.sha256(site_of_job(job).encode()).digest()
-        return int.from_bytes(digest) % self.count == self.number - 1
+    def has(self, site: str) -> bool:
+        """Each site goes to the shard that bids most for it, so a shard that is added moves only the sites it takes."""
+        bids = {number: hashlib.sha256(f"{number} {site}".encode()).digest() for number in range(1, self.count + 1)}
+        return bids[self.number] == max(bids.values())
 
 
 def site_of_job(job: Job) -> str:

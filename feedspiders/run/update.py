@@ -3,8 +3,8 @@
 import logging
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
-from dataclasses import dataclass, replace
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -24,6 +24,7 @@ from feedspiders.run.build import Build, Memory
 from feedspiders.run.destination import Destination
 from feedspiders.run.feed_files import sync_files
 from feedspiders.run.harvest import harvest
+from feedspiders.run.shards import site_of_job
 from feedspiders.session import Session
 from feedspiders.state.locks import FeedLocks
 from feedspiders.state.records import Standing
@@ -33,13 +34,17 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`force` fetches feeds that are not due. `wait` waits for a feed that another run has, rather than skip it."""
+    """`force` fetches feeds that are not due. `wait` waits for a feed that another run has, rather than skip it.
+
+    `unsaved` has the outcomes that the state could not take, or that were not this run's to store.
+    """
 
     session: Session
     destination: Destination
     locks: FeedLocks
     force: bool
     wait: bool
+    unsaved: dict[str, Standing] = field(default_factory=dict)
 
     @classmethod
     @asynccontextmanager
@@ -56,22 +61,24 @@ class Run:
         try:
             async with self.locks.hold(job.name, wait=self.wait) as is_ours:
                 before = store.standing(job.name) or before
-                if not is_ours:
-                    return replace(before.health, status="skipped", new_items=0, requests=0)
-                self._refuse_namesake(job, before)
-                after = await self._take_turn(job, before)
-                store.save_standing(after, job.source, outcomes.incident(before, after))
-                return after.health
-        except (FeedspidersError, OSError) as error:
-            return outcomes.failed(before, error, datetime.now(UTC)).health
+                if is_ours:
+                    self._refuse_namesake(job, before)
+                    after = await self._take_turn(job, before)
+                    store.save_standing(after, job.source, outcomes.incident(before, after))
+                    return after.health
+                after = outcomes.skipped(before)
+        except Exception as error:
+            after = outcomes.failed(before, error, datetime.now(UTC))
+        self.unsaved[job.name] = after
+        return after.health
 
     async def _take_turn(self, job: Job, before: Standing) -> Standing:
         now = datetime.now(UTC)
-        context, fingerprint = None, None
+        context, fingerprint, site = None, None, before.site
         try:
             if isinstance(job.config, ConfigError):
                 raise job.config
-            fingerprint = job.config.fingerprint
+            fingerprint, site = job.config.fingerprint, site_of_job(job)
             if not is_due(before, job.config, fingerprint, now, force=self.force):
                 return await self._with_files_restored(outcomes.skipped(before))
             context = FeedContext(job.config)
@@ -92,7 +99,7 @@ class Run:
             stored = self.session.store.standing(job.name) or before
             after = await self._with_files_restored(outcomes.failed(stored, error, now))
         health = replace(after.health, requests=context.budget.spent if context else 0)
-        return replace(after, health=health, tried_config=fingerprint, tried_at=now)
+        return replace(after, health=health, site=site, tried_config=fingerprint, tried_at=now)
 
     async def _build(self, context: FeedContext, memory: Memory, now: datetime) -> Build:
         standing = memory.standing
@@ -111,9 +118,12 @@ class Run:
 
     async def _with_files_restored(self, standing: Standing) -> Standing:
         """A feed that is skipped or has failed still has its last good file, even in a new output folder."""
-        if not all((self.destination.folder / file).exists() for file in self.destination.files(standing.health.name)):
-            with suppress(*(FeedspidersError, OSError) if standing.failures else ()):
-                standing, _ = await sync_files(self.session, self.destination, standing)
+        try:
+            standing, _ = await sync_files(self.session, self.destination, standing)
+        except Exception:
+            # A failed feed has its cause to report, which may be this very one.
+            if not standing.failures:
+                raise
         return standing
 
     def _refuse_namesake(self, job: Job, standing: Standing) -> None:

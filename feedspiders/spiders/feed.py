@@ -1,6 +1,7 @@
 """`scrapy crawl feed -a config=x.yml`: the one generic spider, made from a config."""
 
 import logging
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
@@ -11,6 +12,7 @@ from feedspiders.errors import ConfigError
 from feedspiders.jobs import Job, check_name, discover, locate
 from feedspiders.output.health import FeedHealth
 from feedspiders.overrides import overridden, read_params
+from feedspiders.run.destination import Destination
 from feedspiders.run.overview import has_overview, write_overview
 from feedspiders.run.update import Run
 from feedspiders.spiders.arguments import Arguments
@@ -41,10 +43,11 @@ class FeedSpider(SessionSpider):
     async def work(self) -> None:
         arguments = FeedArguments.read(self._arguments)
         self._job = _job_of(arguments)
-        async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=True, wait=True) as run:
+        async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=True, wait=True) as opened:
+            run = replace(opened, destination=_like_the_bulk_run(opened, arguments))
             health = await self.update(run)
             if has_overview(run.destination):
-                write_overview(run, [health])
+                write_overview(run)
         for warning in health.warnings:
             logger.warning("%s: %s", health.name, warning)
         self.some_failed = health.status == "failed"
@@ -57,6 +60,13 @@ class FeedSpider(SessionSpider):
         else:
             logger.info("%s: %s, %d items, %d new", health.name, health.status, health.items, health.new_items)
         return health
+
+
+def _like_the_bulk_run(run: Run, arguments: FeedArguments) -> Destination:
+    """Refreshing one feed of a folder must not strip the OPML of its addresses."""
+    own, given = run.destination, arguments.model_fields_set
+    formats, base_url = run.session.store.published_as() or (own.formats, own.base_url)
+    return Destination(own.folder, own.formats if "format" in given else formats, own.base_url or base_url)
 
 
 def _job_of(arguments: FeedArguments) -> Job:

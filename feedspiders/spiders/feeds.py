@@ -46,13 +46,12 @@ class FeedsSpider(SessionSpider):
         async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=arguments.force) as run:
             if not found and not run.session.store.listed():
                 raise ConfigError(f"no .yml or .yaml file in {', '.join(arguments.configs)}")
-            jobs = take_roll(run.session.store, found, roots)
-            shard = arguments.shard
-            others = {job.name for job in jobs if shard and not shard.has(job)}
+            run.session.store.save_published_as(run.destination.formats, run.destination.base_url)
+            jobs = take_roll(run, found, roots, arguments.shard)
             try:
-                await self._update_all(run, [job for job in jobs if job.name not in others])
+                await self._update_all(run, jobs)
             finally:
-                write_overview(run, self._outcomes, shard, others)
+                write_overview(run, sharded=arguments.shard is not None)
             run.session.store.forget_the_old()
         self.some_failed = any(feed.status == "failed" for feed in self._outcomes)
 

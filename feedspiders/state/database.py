@@ -18,12 +18,10 @@ _MIGRATIONS = (
     CREATE TABLE feeds (name TEXT PRIMARY KEY, source BLOB NOT NULL, listed INTEGER NOT NULL, standing TEXT NOT NULL);
     CREATE TABLE histories (feed TEXT PRIMARY KEY, history TEXT NOT NULL);
     CREATE TABLE gone (
-        feed TEXT, guid TEXT, key TEXT NOT NULL, link TEXT, at REAL NOT NULL, item TEXT NOT NULL,
-        PRIMARY KEY (feed, guid)
+        feed TEXT, guid TEXT, key TEXT NOT NULL, link INTEGER, title INTEGER, summary INTEGER, date INTEGER,
+        published TEXT, at INTEGER NOT NULL, PRIMARY KEY (feed, guid)
     ) WITHOUT ROWID;
-    CREATE INDEX gone_by_key ON gone (feed, key);
-    CREATE INDEX gone_by_link ON gone (feed, link);
-    CREATE INDEX gone_by_age ON gone (at);
+    CREATE TABLE published (formats TEXT NOT NULL, base_url TEXT);
     CREATE TABLE pauses (site TEXT PRIMARY KEY, until REAL NOT NULL);
     CREATE TABLE incidents (at REAL NOT NULL, incident TEXT NOT NULL);
     CREATE TABLE articles (key TEXT PRIMARY KEY, attempt TEXT NOT NULL);
@@ -46,7 +44,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Two first runs must not both lay the tables out.
-        with FileLock(f"{path}.open"):
+        with FileLock(f"{path.resolve()}.open"):
             return _migrated(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None), path)
 
 

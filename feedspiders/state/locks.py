@@ -15,7 +15,7 @@ class FeedLocks:
     """Each feed is one byte of one file, so thousands cost one descriptor. The system frees a killed run's locks."""
 
     def __init__(self, state: Path) -> None:
-        self._file = os.open(f"{state}.lock", os.O_WRONLY | os.O_CREAT, 0o666)
+        self._file = os.open(f"{state.resolve()}.lock", os.O_WRONLY | os.O_CREAT, 0o666)
 
     def close(self) -> None:
         os.close(self._file)

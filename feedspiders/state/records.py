@@ -10,13 +10,17 @@ from feedspiders.output.health import FeedHealth
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Trace:
-    """How an item last looked on its page. `guid` is the one it is published under, `key` the one its config gave."""
+    """How an item last looked on its page. `guid` is the one it is published under, `key` the one its config gave.
+
+    The texts are kept as digests, because a year of items has to stay small. `date` is the page's, in Unix time.
+    """
 
     guid: str
     key: str
-    link: str | None
-    title: str | None
-    summary_hash: int
+    link: int | None = None
+    title: int | None = None
+    summary: int | None = None
+    date: int | None = None
     on_page: bool = True
 
 
@@ -63,6 +67,7 @@ class Standing:
 
     health: FeedHealth
     address_hash: int | None = None
+    site: str | None = None
 
     tried_config: str | None = None
     tried_at: datetime | None = None

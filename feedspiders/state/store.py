@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
@@ -21,7 +22,7 @@ from feedspiders.state.records import Gone, History, Standing, Trace
 T = TypeVar("T")
 
 _YEAR = 366 * 24 * 3600
-_INCIDENTS_KEPT = 1000
+INCIDENTS_KEPT = 1000
 
 
 def default_path(out: Path) -> Path:
@@ -80,6 +81,9 @@ class Store:
     def listed(self) -> list[Standing]:
         return self.records(Standing, "SELECT standing FROM feeds WHERE listed")
 
+    def unlisted(self) -> list[Standing]:
+        return self.records(Standing, "SELECT standing FROM feeds WHERE NOT listed")
+
     def listed_sources(self) -> dict[str, PurePath]:
         rows = self.query("SELECT name, source FROM feeds WHERE listed")
         return {name: PurePath(os.fsdecode(source)) for name, source in rows}
@@ -99,22 +103,47 @@ class Store:
         return next(iter(self.records(History, "SELECT history FROM histories WHERE feed = ?", name)), None)
 
     def save_history(self, standing: Standing, source: PurePath, history: History, gone: Sequence[Gone]) -> None:
-        name, now = standing.health.name, time.time()
+        name, now = standing.health.name, int(time.time())
         present = json.dumps([trace.guid for trace in history.traces])
-        rows = [(name, item.trace.guid, item.trace.key, item.trace.link, now, to_json(item)) for item in gone]
         with self.transaction() as db:
             _put_standing(db, standing, source)
             db.execute("REPLACE INTO histories VALUES (?, ?)", (name, to_json(history)))
-            db.execute("DELETE FROM gone WHERE feed = ? AND guid IN (SELECT value FROM json_each(?))", (name, present))
-            db.executemany("REPLACE INTO gone VALUES (?, ?, ?, ?, ?, ?)", rows)
+            db.execute(
+                "DELETE FROM gone WHERE feed = ? AND (at < ? OR guid IN (SELECT value FROM json_each(?)))",
+                (name, now - _YEAR, present),
+            )
+            rows = ((name, *_gone_columns(item), now) for item in gone)
+            db.executemany("REPLACE INTO gone VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def gone(self, name: str, traces: Sequence[Trace]) -> list[Gone]:
-        """The items that have dropped out and share a link or a guid with one of `traces`."""
-        keys, links = json.dumps([trace.key for trace in traces]), json.dumps([trace.link for trace in traces])
-        by = "SELECT item FROM gone WHERE feed = ?1 AND {} IN (SELECT value FROM json_each({}))".format
-        return self.records(
-            Gone, f"{by('guid', '?2')} UNION {by('key', '?2')} UNION {by('link', '?3')}", name, keys, links
+        """The items that have dropped out in the last year, and have something in common with one of `traces`."""
+        marks = [mark for t in traces for mark in (t.guid, t.key, t.link, t.title or t.summary) if mark]
+        rows = self.query(
+            """
+            WITH marks AS (SELECT value FROM json_each(?))
+            SELECT guid, key, link, title, summary, date, published FROM gone WHERE feed = ? AND at >= ?
+            AND (guid IN marks OR key IN marks OR link IN marks OR coalesce(title, summary) IN marks)
+            ORDER BY at DESC
+            """,
+            json.dumps(marks),
+            name,
+            time.time() - _YEAR,
         )
+        return [
+            Gone(
+                Trace(guid=guid, key=key, link=link, title=title, summary=summary, date=date, on_page=False),
+                published and datetime.fromisoformat(published),
+            )
+            for guid, key, link, title, summary, date, published in rows
+        ]
+
+    def published_as(self) -> tuple[tuple[str, ...], str | None] | None:
+        """The formats and the base URL of the last bulk run."""
+        rows = self.query("SELECT formats, base_url FROM published")
+        return next(((tuple(formats.split()), base_url) for formats, base_url in rows), None)
+
+    def save_published_as(self, formats: Sequence[str], base_url: str | None) -> None:
+        self.query("REPLACE INTO published (rowid, formats, base_url) VALUES (1, ?, ?)", " ".join(formats), base_url)
 
     def pauses(self) -> dict[str, float]:
         return dict(self.query("SELECT site, until FROM pauses WHERE until > ?", time.time()))
@@ -123,16 +152,17 @@ class Store:
         self.query("INSERT INTO pauses VALUES (?, ?) ON CONFLICT DO UPDATE SET until = max(until, ?2)", site, until)
 
     def incidents(self) -> list[Incident]:
-        return self.records(Incident, "SELECT incident FROM incidents ORDER BY at DESC LIMIT ?", _INCIDENTS_KEPT)
+        return self.records(Incident, "SELECT incident FROM incidents ORDER BY at DESC LIMIT ?", INCIDENTS_KEPT)
 
     def forget_the_old(self) -> None:
-        now = time.time()
         with self.transaction() as db:
-            db.execute("DELETE FROM gone WHERE at < ?", (now - _YEAR,))
-            db.execute("DELETE FROM pauses WHERE until < ?", (now,))
-            db.execute(
-                "DELETE FROM incidents WHERE rowid <= (SELECT max(rowid) FROM incidents) - ?", (_INCIDENTS_KEPT,)
-            )
+            db.execute("DELETE FROM pauses WHERE until < ?", (time.time(),))
+            db.execute("DELETE FROM incidents WHERE rowid <= (SELECT max(rowid) FROM incidents) - ?", (INCIDENTS_KEPT,))
+
+
+def _gone_columns(item: Gone) -> tuple[object, ...]:
+    trace, published = item.trace, item.published and item.published.isoformat()
+    return trace.guid, trace.key, trace.link, trace.title, trace.summary, trace.date, published
 
 
 def _put_standing(db: sqlite3.Connection, standing: Standing, source: PurePath) -> None:

@@ -1,13 +1,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from feedspiders.config.load import config_from_mapping
 from feedspiders.items import Channel, Entry, Feed
-from feedspiders.memory.merge import merge
-from feedspiders.memory.schedule import rest_after
+from feedspiders.memory.merge import Sight, merge
 from feedspiders.state.records import History
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
@@ -15,15 +15,15 @@ SITE = "https://news.test"
 
 
 class Memory:
-    def __init__(self, max_items=100, **selectors):
+    def __init__(self, max_items=100, existing_feed=False, **selectors):
         fields = {"items": {"selector": "li"}, "title": {"selector": "a"}, **selectors}
-        self.config = config_from_mapping(
-            {"channel": {"url": SITE}, "selectors": fields, "history": {"max_items": max_items}}
-        )
+        source = {} if existing_feed else {"selectors": fields}
+        self.config = config_from_mapping({"channel": {"url": SITE}, "history": {"max_items": max_items}, **source})
         self.history, self.gone = None, {}
 
-    def see(self, *entries):
-        merged = merge(self.config, entries, self.history, lambda traces: list(self.gone.values()), None)
+    def see(self, *entries, **facts):
+        sight = Sight(entries=entries, urls={SITE, f"{SITE}/page/2"}, **facts)
+        merged = merge(self.config, sight, self.history, lambda traces: list(self.gone.values()))
         entries, traces = zip(*merged.items, strict=True)
         self.history = History(Feed(Channel(title="", description="", link=SITE), entries, START), traces)
         held = {trace.guid for trace in traces}
@@ -43,9 +43,8 @@ def entry(guid, title, path=None, **fields):
 def test_guid_and_date_never_move_though_ids_are_positions_and_dates_relative(pages, max_items, linked):
     memory, first_sight = Memory(max_items), {}
     for day, page in enumerate(pages):
-        # Without links, a position that is reused with nothing else alike reads as an edit, so these differ by day.
         shown = (
-            entry(f"{place} {story if linked else day}", str(story), (linked and f"/{story}?utm_source={day}") or None)
+            entry(f"{place} {story * linked}", str(story), f"/{story}?utm_source={day}" if linked else f"/#{place}")
             for place, story in enumerate(page)
         )
         entries = memory.see(*(replace(item, published=START + timedelta(day)) for item in shown))
@@ -97,6 +96,74 @@ def test_configured_guid_decides_alone():
     assert [item.guid for item in memory.see(entry("2", "Version 2", "/latest"))] == ["2", "1"]
 
 
-@given(st.integers(3, 10_000))
-def test_failing_feed_rests_longer_each_time_but_less_than_a_day(failures):
-    assert START < rest_after(failures, START) <= rest_after(failures + 1, START) < START + timedelta(days=1)
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (entry("1", "Notice", summary="At ten"), entry("1", "Notice", summary="At nine")),
+        (entry("1", "Notcie", summary="At ten"), entry("1", "Notice", summary="At ten")),
+        (entry("1", "Notice", "/"), entry("2", "Notice", "/page/2")),
+        (entry("1", "Draft", "/#/story/1"), entry("2", "Final", "/#/story/1")),
+        (entry("1", "Story", "/?p=1", published=START), entry("2", "Story", "/2027/story", published=START)),
+    ],
+)
+def test_item_is_known_without_a_steady_link(before, after):
+    memory = Memory()
+    memory.see(before)
+
+    assert memory.see(after) == (replace(after, guid="1"),)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([entry("first", "Old", summary="One")], entry("first", "New", summary="Two")),
+        ([entry("1", "Old", "/page/2")], entry("2", "New", "/page/2")),
+        ([entry("1", "Bulletin", "/1", summary="Read it")], entry("2", "Bulletin", "/2", summary="Read it")),
+        ([entry("1", "Version 1", "/log"), entry("2", "Version 2", "/log")], entry("3", "Version 3", "/log")),
+    ],
+)
+def test_new_item_is_not_taken_for_an_edit_of_the_one_it_replaces(before, after):
+    memory = Memory()
+    memory.see(*before)
+
+    assert [item.title for item in memory.see(after)] == [item.title for item in (after, *before)]
+
+
+def test_each_date_of_a_recurring_event_is_an_item():
+    memory = Memory()
+    weeks = [entry(str(n), "Quiz night", "/quiz", published=START + timedelta(weeks=n)) for n in range(3)]
+    memory.see(*weeks[:2])
+
+    assert memory.see(*weeks[1:]) == (*weeks[1:], weeks[0])
+
+
+def test_existing_feeds_item_is_known_under_a_new_id_or_new_tracking_parameters():
+    memory, link = Memory(existing_feed=True), "/b?utm_campaign={}".format
+    first = memory.see(entry("1", "A", "/a"), entry(SITE + link(1), "Draft", link(1)))
+
+    again = memory.see(entry("9", "A", "/a"), entry(SITE + link(2), "Final", link(2)))
+
+    assert [item.guid for item in again] == [item.guid for item in first]
+
+
+def test_existing_feeds_items_may_share_a_link():
+    memory = Memory(existing_feed=True)
+    memory.see(entry("1", "Outage", "/status", summary="Mail is down"))
+
+    assert len(memory.see(entry("2", "Outage", "/status", summary="Chat is down"))) == 2
+
+
+def test_link_keeps_its_first_form_until_the_config_is_edited():
+    memory = Memory()
+    memory.see(entry("1", "Story", "/a?utm_source=x"))
+
+    assert memory.see(entry("2", "Story", "/a"))[0].url == f"{SITE}/a?utm_source=x"
+    assert memory.see(entry("2", "Story", "/a"), unselected=set())[0].url == f"{SITE}/a"
+
+
+def test_items_of_a_page_that_could_not_be_read_are_not_cut():
+    memory, (a, b) = Memory(max_items=1), (entry(name, name, f"/{name}") for name in "ab")
+    memory.see(a, b)
+
+    assert memory.see(a, is_partial=True) == (a, b)
+    assert memory.see(a) == (a,)

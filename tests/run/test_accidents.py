@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.news import config, entries, listing, report, stories
+from tests.support.web import Reply
 
 RUN = ("run", "configs", "--state", "state.db")
 
@@ -45,6 +46,24 @@ def test_overlapping_run_skips_the_feed_that_the_other_is_building(cli, site, fe
     assert first.wait().code == 0
     assert (stories(feed), len(site.hits)) == (["b", "a"], 2)
     assert report(feed.parent)["news"]["status"] == "updated"
+
+
+def test_run_that_ends_last_reports_what_the_other_found(cli, site, new_site, feed):
+    other = new_site("127.0.0.2")
+    site["/"], other["/"] = pages = Held(Reply(status=404)), Held(listing("b"))
+    first = cli.start("feedspiders", *RUN)
+    assert pages[0].asked.wait(60)
+    cli.write("configs/other.yml", config(other.url))
+    (cli.folder / "link.db").symlink_to("state.db")
+    second = cli.start("feedspiders", "run", "configs", "--state", "link.db")
+    assert pages[1].asked.wait(60)
+
+    for page, running in zip(pages, (first, second), strict=True):
+        page.released.set()
+        running.wait()
+
+    assert len(site.hits) == 2
+    assert report(feed.parent)["news"]["status"] == "failed"
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGTERM])
@@ -96,6 +115,16 @@ def test_feed_whose_file_could_not_be_written_is_written_by_the_next_run(cli, si
 
     assert cli(*RUN).code == 0
     assert stories(feed) == ["b", "a"]
+
+
+def test_feed_that_cannot_be_rendered_fails_alone(cli, site, feed):
+    run_sql("DELETE FROM histories")(cli.folder / "state.db")
+    feed.unlink()
+    cli.write("configs/other.yml", config(site.url))
+
+    cli(*RUN)
+
+    assert [row["status"] for row in report(feed.parent).values()] == ["failed", "updated"]
 
 
 def overwrite_middle(path):

@@ -101,6 +101,18 @@ def test_partial_run_keeps_the_others_and_a_deleted_config_leaves_the_report(cli
     assert (feeds / "x/b.xml").exists()
 
 
+def test_config_that_is_deleted_as_its_folder_moves_leaves_the_report(cli, site):
+    site["/"] = listing("a")
+    for path in ("v1/configs/kept.yml", "v1/configs/deleted.yml", "other/configs/other.yml"):
+        cli.write(path, config(site.url))
+    cli("run", "v1/configs", "other/configs")
+    ((cli.folder / "v1").rename(cli.folder / "v2") / "configs/deleted.yml").unlink()
+
+    cli("run", "v2/configs")
+
+    assert set(report(cli.folder / "feeds")) == {"kept", "other"}
+
+
 def test_multi_feed_file_that_breaks_fails_its_feeds(cli, site):
     site["/"] = listing("a")
     cli.write("configs/many.yml", config(site.url, feeds={"one": {}, "two": {}}))

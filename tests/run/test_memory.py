@@ -76,6 +76,25 @@ def test_edit_drops_only_what_it_rejects_or_no_longer_selects(run, feed):
     assert (row["status"], row["new_items"]) == ("updated", 0)
 
 
+def test_edit_drops_what_it_no_longer_selects_though_that_has_no_link(run, feed):
+    run(listing("<article><a>Story old</a></article>", "<article class=ad><a>Story ad</a></article>"))
+    page = listing("<article><a>Story kept</a></article>", "<article class=ad><a>Story ad</a></article>")
+
+    run(page, items={"selector": "article:not(.ad)"})
+
+    assert stories(feed) == ["kept", "old"]
+
+
+def test_item_with_no_link_and_a_passing_id_returns_as_it_was(run, feed):
+    keys = {"items": {"enhance": True}, "history": {"max_items": 1}}
+    run(listing("<article id=x1><a>Story a</a></article>"), **keys)
+    first = identities(feed)
+    run(listing("<article id=x1><a>Story b</a></article>"), **keys)
+
+    assert run(listing("<article id=x2><a>Story a</a></article>"), **keys)["new_items"] == 0
+    assert identities(feed) == first
+
+
 @pytest.mark.parametrize(
     ("validator", "condition"), [("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")]
 )
@@ -151,10 +170,22 @@ def test_schedule_skips_a_feed_until_it_is_nearly_due(cli, site):
     assert statuses(59, "--force") == ["unchanged", "unchanged"]
 
 
-def test_formats_and_base_url_apply_to_an_unchanged_feed(run, feed):
-    run(listing("a"))
+def test_single_crawl_publishes_as_the_bulk_run_does(cli, site, run, feed):
+    run(listing("a"), "--format", "atom", "--base-url", "https://feeds.test/")
+    site["/"] = listing("b")
 
-    run(None, "--format", "rss", "--format", "atom", "--format", "jsonfeed", "--base-url", "https://feeds.test/")
+    cli.scrapy("crawl", "feed", "-a", "config=configs/news.yml")
+
+    assert stories(feed.with_suffix(".atom")) == ["b", "a"]
+    assert "https://feeds.test/news.atom" in feed.with_name("feeds.opml").read_text()
+
+
+@pytest.mark.parametrize("keys", [{}, {"schedule": {"every": "7d"}}])
+def test_formats_and_base_url_apply_to_a_feed_that_is_unchanged_or_not_due(run, feed, keys):
+    run(listing("a"), **keys)
+
+    formats = ("--format", "rss", "--format", "atom", "--format", "jsonfeed")
+    run(None, *formats, "--base-url", "https://feeds.test/", **keys)
 
     assert "https://feeds.test/news.xml" in feed.read_text()
     assert "https://feeds.test/news.xml" in feed.with_name("feeds.opml").read_text()

@@ -1,0 +1,59 @@
+"""What the overview is made from. Shards have a state each, so they pool theirs in a file of the output folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from feedspiders.files import write_atomically
+from feedspiders.output.health import FeedHealth, Incident
+from feedspiders.state.records import Standing
+from feedspiders.state.store import INCIDENTS_KEPT, from_json, to_json
+
+_FILE = ".shards.json"
+_NEVER = datetime.fromtimestamp(0, UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A feed whose config is gone has no `health`. Its line stays, to overrule a shard that once had the feed."""
+
+    tried_at: datetime
+    site: str | None
+    health: FeedHealth | None
+
+    @classmethod
+    def of(cls, standing: Standing, *, listed: bool = True) -> Self:
+        return cls(standing.tried_at or _NEVER, standing.site, standing.health if listed else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    lines: Mapping[str, Line] = field(default_factory=dict)
+    incidents: tuple[Incident, ...] = ()
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        """None for a folder that no shard has written to."""
+        try:
+            return from_json(cls, (folder / _FILE).read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValidationError:
+            # Each shard's next run puts its lines back.
+            return cls()
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / _FILE, to_json(self).encode())
+
+    def updated_by(self, own: "Ledger", now: datetime) -> "Ledger":
+        """Whoever tried a feed last knows best, unless their clock was wrong."""
+        lines = dict(self.lines)
+        for name, line in own.lines.items():
+            if name not in lines or not line.tried_at < lines[name].tried_at <= now:
+                lines[name] = line
+        incidents = sorted({*self.incidents, *own.incidents}, key=lambda incident: (incident.at, incident.feed))
+        return Ledger(lines, tuple(incidents[-INCIDENTS_KEPT:]))
