@@ -85,18 +85,19 @@ class Connection(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         """Takes new pages for a while, lets the last of them finish, and closes."""
         # Browserless's TIMEOUT covers a whole connection, so the last page has to start well before it.
         reuse = self._settings.getfloat("FEEDSPIDERS_BROWSERLESS_REUSE")
-        try:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(
-                    self._retired.wait(), reuse if self.browser_provider.endpoint else _LAUNCHED_LIFE_SECONDS
-                )
-            self._retired.set()
-            await self._unused.wait()
-        finally:
-            await asyncio.shield(self.close())
+        life = reuse if self.browser_provider.endpoint else _LAUNCHED_LIFE_SECONDS
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._retired.wait(), life)
+        self._retired.set()
+        await self._unused.wait()
+        await self.close()
+
+    def stop_serving(self) -> None:
+        """At once, whatever pages are open."""
+        self._retired.set()
+        self._unused.set()
 
     async def close(self) -> None:
-        self._retired.set()
         if hasattr(self, "browser"):
             await _closes(self.browser.close())
         # The driver kills a browser that it launched and that has not closed.
@@ -115,8 +116,7 @@ class Connection(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         except TimeoutError:
             raise DownloadTimeoutError from None
         except Error as error:
-            if not self.browser.is_connected():
-                self._retired.set()
+            self._retired.set()
             raise browser_lost(error) from error
 
     async def _open_page(self, request: Request, name: str, options: dict[str, Any]) -> Page:

@@ -24,7 +24,7 @@ class Pool:
         self._longest_wait = crawler.settings.getfloat("FEEDSPIDERS_LONGEST_WAIT")
         self._connecting = asyncio.Lock()
         self._current: Connection | None = None
-        self._lives: set[asyncio.Task[None]] = set()
+        self._lives: dict[asyncio.Task[None], Connection] = {}
         self._failure: FetchError | None = None
         self._failing_until = 0.0
 
@@ -37,9 +37,9 @@ class Pool:
                 yield connection
 
     async def close(self) -> None:
-        for life in self._lives:
-            life.cancel()
-        await asyncio.gather(*self._lives, return_exceptions=True)
+        for connection in self._lives.values():
+            connection.stop_serving()
+        await asyncio.gather(*self._lives)
 
     async def _connection(self) -> Connection:
         async with self._connecting:
@@ -55,8 +55,8 @@ class Pool:
                 self._failing_until = monotonic() + (self._first_wait if error.passing else self._longest_wait)
                 raise
             life = asyncio.create_task(self._current.serve())
-            self._lives.add(life)
-            life.add_done_callback(self._lives.discard)
+            self._lives[life] = self._current
+            life.add_done_callback(self._lives.pop)
             return self._current
 
     async def _connect_patiently(self) -> Connection:

@@ -77,12 +77,14 @@ class Tab:
             await asyncio.sleep(POLL_SECONDS)
 
     async def _evaluate(self, expression: str) -> Any:
-        """None if the document went away meanwhile. A crash is reported by an event of its own."""
+        """None if the document went away meanwhile."""
         try:
             answer = await self.session.send(
                 "Runtime.evaluate", {"expression": expression, "returnByValue": True, "awaitPromise": True}
             )
-        except Error:
+        except Error as error:
+            if "Protocol error" not in error.message:
+                raise
             return None
         return None if "exceptionDetails" in answer else answer["result"].get("value")
 

@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 
 from feedspiders.browser.cookies import Cookies
 from feedspiders.browser.enclosure import WayOut
+from feedspiders.browser.failures import browser_lost
 from feedspiders.browser.interception import Interceptor
 from feedspiders.browser.navigation import Navigation
 from feedspiders.browser.plan import Plan
@@ -64,7 +65,7 @@ class Visit:
         navigation = Navigation(self._request, frame, self._max_size)
         traffic = Traffic(navigation, interceptor.enclosure, self._way_out)
         page.on("crash", lambda _: navigation.end(FetchError("the page crashed in the browser.", passing=True)))
-        page.on("close", lambda _: navigation.end(FetchError("the page was closed in the browser.", passing=True)))
+        page.on("close", lambda _: navigation.end(browser_lost()))
         await page.context.add_init_script(SCRIPT)
         await traffic.listen(session)
         await self._cookies.lend(session)
