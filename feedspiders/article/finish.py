@@ -45,6 +45,7 @@ def _leading_heading(body: Element) -> Element | None:
 
 def _is_pixel(image: Element) -> bool:
     # Responsive pages write a size of 0 or 1 on real pictures too, and those have a srcset.
-    is_tiny = image.get("width") in _PIXEL_SIZES or image.get("height") in _PIXEL_SIZES
+    sides = {image.get("width"), image.get("height")} - {None}
+    is_tiny = bool(sides) and sides <= _PIXEL_SIZES
     is_tiny = is_tiny or bool(_PIXEL_STYLE.search(image.get("style", "")))
     return (is_tiny and not image.get("srcset")) or bool(_COUNTER.search(image.get("src", "")))
