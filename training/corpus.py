@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,16 @@ class LabelledPage:
     truth: dict[str, Any]
     folder: Path
 
+    def html(self) -> bytes:
+        return gzip.decompress((self.folder / "pages" / f"{self.id}.html.gz").read_bytes())
+
     def tree(self) -> Element:
         """The page as extraction gets it."""
-        root = parse_html(gzip.decompress((self.folder / "pages" / f"{self.id}.html.gz").read_bytes()).decode())
+        root = parse_html(self.html().decode())
         repair_lazy_images(root)
         return root
 
-    @property
+    @cached_property
     def site(self) -> str:
         """The domain without its suffix. A page saved with no real address goes by the address that it claims."""
         host = _split_host(self.url)

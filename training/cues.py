@@ -1,20 +1,12 @@
 """Words that mark a page's furniture, in more languages than the training pages cover.
 
 The model learns how much each group matters from the languages that it has seen, and that carries over to the rest.
-A cue is one word, or two joined by `_`. In Chinese, Japanese and Korean it is two characters.
 """
 
+from feedspiders.article.auto.signposts import ONWARD
+
 CUES = {
-    "onward": """
-        related read_more read_also also_read see_also read_next more_from more_on also_like recommended most_read
-        trending previous next_article next_post continue_reading click_here tags tagged
-        lesen_sie weiterlesen zum_thema auch_interessant ähnliche mehr_dazu schlagwörter meistgelesen
-        lire_aussi lire_également à_lire voir_aussi même_sujet la_suite lee_también lea_también leer_más ver_también
-        puede_interesar relacionadas relacionados etiquetas leia_também leia_mais veja_também saiba_mais leggi_anche
-        correlati potrebbe_interessarti lees_ook lees_meer gerelateerd läs_också läs_mer les_også læs_også lue_myös
-        czytaj_także czytaj_też czytaj_również czytaj_więcej zobacz_także zobacz_też tagi čtěte_také související
-        citește_și kapcsolódó ilgili_haberler baca_juga terkait xem_thêm читайте читать_далее по_теме теги
-        διαβάστε اقرأ_أيضا اقرأ_المزيد भी_पढ़ें 相关 相關 推荐 推薦 延伸 热门 熱門 标签 関連 관련 인기""",
+    "onward": ONWARD,
     "promotion": """
         share share_this tweet facebook whatsapp pinterest linkedin telegram subscribe newsletter sign_up follow_us
         log_in donate advertisement sponsored inbox

@@ -50,7 +50,7 @@ def examples_of(page: LabelledPage) -> list[Example]:
 
 def _weights(survey: Survey, labels: Array) -> Array:
     """About what a mistake on each block would cost the page's F1, but more for short blocks, which readers notice."""
-    cost = np.minimum(survey.size, 600) + 25
+    cost = np.minimum(survey.size, 600) + 70
     weights = np.where(np.isnan(labels), 0, cost / (cost[labels == 1].sum() + 1000))
     weights[labels == 0] *= min(1, 2 / (weights[labels == 0].sum() + 1e-9))
     return weights

@@ -53,7 +53,7 @@ def _sample(
 
 def _export(node: dict[str, Any], names: list[str]) -> Tree:
     if "leaf_value" in node:
-        return round(node["leaf_value"], 3)
+        return round(float(node["leaf_value"]), 3)
     threshold = float(f"{node['threshold']:.4g}") if abs(node["threshold"]) > 1e-9 else 0
     left, right = _export(node["left_child"], names), _export(node["right_child"], names)
     return [names[node["split_feature"]], threshold, left, right]

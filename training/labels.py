@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from feedspiders.article.auto.arrays import Array, group_sums, shifted
+from feedspiders.article.auto.signposts import find_signposts
 from feedspiders.article.auto.survey import Survey
 from feedspiders.article.auto.tags import Kind
 from feedspiders.markup.tree import parse_fragment
@@ -43,7 +44,7 @@ def _from_text(survey: Survey, text: str) -> Array | None:
 
 
 def _mended(survey: Survey, labels: Array) -> Array | None:
-    """Answers often leave out code, tables and headings, or stop early. None of that should be learnt."""
+    """Answers often leave out code, tables and headings, stop early, or keep signposts. That must not be learnt."""
     wanted = labels == 1
     if not wanted.any():
         return None
@@ -57,6 +58,7 @@ def _mended(survey: Survey, labels: Array) -> Array | None:
     labels[is_inside & survey.is_within(Kind.CELL)] = np.nan
     labels[is_inside & survey.is_within(Kind.PRE)] = 1
     labels[is_inside & survey.is_within(Kind.HEADING) & (shifted(wanted, 1) * shifted(wanted, -1) > 0)] = np.nan
+    labels[find_signposts(survey)] = 0
     return labels
 
 

@@ -43,7 +43,7 @@ def read_priors(rules: Path) -> Priors:
 
 
 def _terms(lines: Iterable[Directive]) -> list[str]:
-    names = []
+    names: list[str] = []
     for line in lines:
         names += [line.value] if line.name == "strip_id_or_class" else _NAME_IN_XPATH.findall(line.value)
     return sorted(set(spell_terms(words_in(names)).values())) if names else []

@@ -21,6 +21,8 @@ def remove_clutter(body: Element) -> None:
         stand_in.tag = "div"
     for player in body.iter("iframe", "video", "audio"):
         player.text = None
+        for source in player:
+            source.tail = None
 
 
 def _outermost(body: Element, *tags: str) -> Iterator[Element]:

@@ -1,10 +1,12 @@
 """The steps from a page to its article."""
 
 from feedspiders.article.auto.choose import choose_blocks
-from feedspiders.article.auto.media import captions_of, choose_media
+from feedspiders.article.auto.footnotes import footnotes_of
+from feedspiders.article.auto.media import choose_media
 from feedspiders.article.auto.model import Model
 from feedspiders.article.auto.prune import prune
 from feedspiders.article.auto.survey import survey_page
+from feedspiders.article.auto.trim import trim
 from feedspiders.markup.tree import Element
 
 
@@ -15,5 +17,7 @@ def extract(root: Element, title: str | None, model: Model) -> Element | None:
     blocks = choose_blocks(survey, model.chances(survey))
     if not blocks.any():
         return None
-    media = choose_media(survey, blocks)
-    return prune(survey.outline, blocks | captions_of(survey, media), media)
+    media, captions = choose_media(survey, blocks)
+    body = prune(survey.outline, blocks | captions | footnotes_of(survey, blocks), media)
+    trim(body)
+    return body

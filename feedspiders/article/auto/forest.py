@@ -13,6 +13,7 @@ from feedspiders.article.auto.arrays import Array, Features
 
 MOST_LEAVES = 16
 _ROWS_AT_ONCE = 256
+_ALL = slice(None)
 
 Tree: TypeAlias = float | list[Any]
 """A leaf's value, or [feature, threshold, the tree for values up to the threshold, the tree for those above]."""
@@ -37,9 +38,9 @@ class Forest:
                 self._thresholds[row, number] = threshold
                 self._masks[row, number] = mask
 
-    def chances(self, features: Features) -> Array:
-        """The probability for each row."""
-        table = np.array([features[name] for name in self._names], np.float32)
+    def chances(self, features: Features, rows: Array | slice = _ALL) -> Array:
+        """The probability for each of the rows."""
+        table = np.array([features[name] for name in self._names], np.float32)[:, rows]
         starts = range(0, table.shape[1], _ROWS_AT_ONCE)
         scores = np.concatenate([self._scores(table[:, start : start + _ROWS_AT_ONCE]) for start in starts])
         chances: Array = 1 / (1 + np.exp(-scores))

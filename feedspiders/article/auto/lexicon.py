@@ -18,13 +18,13 @@ class Lexicon:
         self._word_weights = np.zeros(SLOTS, np.float32)
         self._word_weights[slots_of(list(words))] = list(words.values())
         self._name_weights = np.zeros((SLOTS, 2), np.float32)
-        self._name_weights[slots_of(list(names))] = list(names.values())
+        self._name_weights[slots_of(list(names))] = np.reshape(list(names.values()), (-1, 2))
 
-    def weigh_words(self, survey: Survey) -> Array:
-        """A weight for each block."""
+    def weigh_words(self, survey: Survey) -> tuple[Array, Array]:
+        """For each block, the weight of all its words and that of the first few."""
         weights = self._word_weights[survey.words.slots] + self._word_weights[survey.words.pair_slots]
-        per_block: Array = survey.sum_words(weights) / np.sqrt(survey.word_count + 1)
-        return per_block
+        whole = survey.sum_words(weights) / np.sqrt(survey.word_count + 1)
+        return whole, survey.sum_words(weights * survey.is_opening_word)
 
     def weigh_names(self, survey: Survey) -> list[Array]:
         """Both weights for each element."""

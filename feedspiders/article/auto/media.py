@@ -1,19 +1,20 @@
 """Decides which images and embeds belong to the article, from the text chosen around them."""
 
 import re
-from functools import cache
 
 import numpy as np
 
 from feedspiders.article.auto.arrays import Array
 from feedspiders.article.auto.survey import Survey
 from feedspiders.article.auto.tags import Kind
-from feedspiders.article.auto.words import SLOTS, slots_of
+from feedspiders.article.auto.words import table_of
 from feedspiders.markup.sanitise import is_video_embed
 from feedspiders.markup.tree import Element
 
 _LARGEST_CAPTION = 400
+_MOST_CAPTIONS_IN_A_FRAME = 3
 _FARTHEST_FROM_TEXT = 6  # in blocks
+_FARTHEST_FROM_HEADLINE = 20
 _LARGEST_ICON = 60
 _FURNITURE = (
     "ad ads advert advertisement author avatar badge banner bio byline comment comments cta icon logo newsletter "
@@ -22,51 +23,24 @@ _FURNITURE = (
 _PIXELS = re.compile(r"\d{1,5}(?=px$|$)")
 
 
-def choose_media(survey: Survey, blocks: Array) -> Array:
-    """Which elements are the article's media."""
+def choose_media(survey: Survey, blocks: Array) -> tuple[Array, Array]:
+    """Which elements are the article's media, and which blocks are their captions."""
     outline = survey.outline
     is_media = outline.is_a(Kind.MEDIA)
     kept = outline.sum_blocks(blocks)
     box = outline.nearest(outline.is_a(Kind.BOX))
     in_text = (kept[box] == 1) & (outline.end[box] - outline.first[box] == 1)
-
     # A frame is the largest element around a picture that has none of the chosen text: a figure, or a teaser.
     frame = outline.nearest(kept[outline.parents] > 0)
-    size, linked = outline.sum_blocks(survey.size)[frame], outline.sum_blocks(survey.linked)[frame]
-    is_teaser = (linked > 0.5 * size) & (linked > 15) & ~outline.is_within(Kind.FIGURE)
-    is_teaser |= outline.sum_blocks(survey.is_within(Kind.HEADING) * survey.linked)[frame] > 0
-    is_wordy = size > _LARGEST_CAPTION * outline.sum_elements(is_media)[frame]
-    is_furniture = outline.nearest((_is_named_as_furniture(survey) | survey.concealed) & (kept == 0)) > 0
-    framed = _is_near(survey, blocks, kept, frame) & ~(is_teaser | is_wordy)
+    among_text = in_text | (_is_near(survey, blocks, kept, frame) & _is_illustration(survey, frame))
 
-    chosen: Array = is_media & (in_text | framed) & ~is_furniture
+    is_furniture = outline.nearest((_is_named_as_furniture(survey) | survey.concealed) & (kept == 0)) > 0
+    chosen: Array = is_media & ~is_furniture & (among_text | _is_under_headline(survey, blocks))
     for index in np.flatnonzero(chosen).tolist():
         chosen[index] = _is_worth_showing(outline.elements[index], in_text=in_text[index])
-    return chosen
-
-
-def captions_of(survey: Survey, media: Array) -> Array:
-    """Which blocks are the captions of these media: in each figure the longest, and not the buttons and credits."""
-    outline = survey.outline
-    figure = outline.nearest(outline.is_a(Kind.FIGURE))[survey.anchors]
-    is_caption = survey.is_within(Kind.CAPTION) & (figure > 0) & (outline.sum_elements(media)[figure] > 0)
-    longest = np.zeros(len(media))
-    np.maximum.at(longest, figure[is_caption], survey.size[is_caption])
-    captions: Array = is_caption & (survey.size == longest[figure])
-    return captions
-
-
-def _is_named_as_furniture(survey: Survey) -> Array:
-    words = survey.name_words
-    named: Array = np.bincount(words.owners, _furniture_table()[words.slots], len(survey.names))[survey.name_ids] > 0
-    return named
-
-
-@cache
-def _furniture_table() -> Array:
-    table = np.zeros(SLOTS, bool)
-    table[slots_of(_FURNITURE.split())] = True
-    return table
+    # The head of a page may hold a gallery, or a picture for each size of screen.
+    chosen[np.flatnonzero(chosen & ~among_text)[1:]] = False
+    return chosen, _captions(survey, chosen & among_text, frame)
 
 
 def _is_near(survey: Survey, blocks: Array, kept: Array, frame: Array) -> Array:
@@ -78,6 +52,44 @@ def _is_near(survey: Survey, blocks: Array, kept: Array, frame: Array) -> Array:
     is_inside = (frame > container) & (frame < outline.subtree_ends[container])
     near: Array = is_inside & (outline.end[frame] >= first - _FARTHEST_FROM_TEXT) & (outline.first[frame] <= last + 1)
     return near
+
+
+def _is_illustration(survey: Survey, frame: Array) -> Array:
+    """Whether the text in each frame could be a caption, and not a teaser or a box of its own."""
+    outline = survey.outline
+    size, linked = outline.sum_blocks(survey.size)[frame], outline.sum_blocks(survey.linked)[frame]
+    is_teaser = (linked > 0.5 * size) & (linked > 15) & ~outline.is_within(Kind.FIGURE)
+    is_teaser |= outline.sum_blocks(survey.is_within(Kind.HEADING) * survey.linked)[frame] > 0
+    fits: Array = ~is_teaser & (size <= _LARGEST_CAPTION * outline.sum_elements(outline.is_a(Kind.MEDIA))[frame])
+    return fits
+
+
+def _is_under_headline(survey: Survey, blocks: Array) -> Array:
+    """Whether each element is in a figure between the headline and the first full paragraph."""
+    outline, headline = survey.outline, survey.headline
+    start = (blocks & (survey.size >= int(survey.size[blocks].mean()))).argmax()
+    if headline is None or start - headline > _FARTHEST_FROM_HEADLINE:
+        return np.zeros(len(outline.tags), bool)
+    under: Array = outline.is_within(Kind.FIGURE) & (outline.first > headline) & (outline.first <= start)
+    return under
+
+
+def _captions(survey: Survey, media: Array, frame: Array) -> Array:
+    """In each figure the longest block, and not the buttons and credits. A slide show's would drown the article."""
+    outline = survey.outline
+    figure = outline.nearest(outline.is_a(Kind.FIGURE))[survey.anchors]
+    is_caption = survey.is_within(Kind.CAPTION) & (figure > 0) & (outline.sum_elements(media)[figure] > 0)
+    longest = np.zeros(len(media))
+    np.maximum.at(longest, figure[is_caption], survey.size[is_caption])
+    is_caption &= survey.size == longest[figure]
+    captions: Array = is_caption & (outline.sum_blocks(is_caption)[frame[figure]] <= _MOST_CAPTIONS_IN_A_FRAME)
+    return captions
+
+
+def _is_named_as_furniture(survey: Survey) -> Array:
+    words = survey.name_words
+    named: Array = np.bincount(words.owners, table_of(_FURNITURE)[words.slots], len(survey.names))[survey.name_ids] > 0
+    return named
 
 
 def _is_worth_showing(element: Element, *, in_text: bool) -> bool:

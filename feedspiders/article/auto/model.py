@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from feedspiders.article.auto.arrays import Array
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array, Features
 from feedspiders.article.auto.features import describe
 from feedspiders.article.auto.features.context import describe_context
 from feedspiders.article.auto.forest import Forest
 from feedspiders.article.auto.lexicon import Lexicon
 from feedspiders.article.auto.survey import Survey
+
+_HOPELESS = 0.04
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,17 @@ class Model:
     def chances(self, survey: Survey) -> Array:
         """How likely each block is to belong to the article."""
         features = describe(survey, self.lexicon)
-        return self.in_context.chances(features | describe_context(survey, self.alone.chances(features)))
+        chances = self.alone.chances(features)
+        features |= describe_context(survey, chances)
+        in_doubt = _is_in_doubt(features)
+        chances[in_doubt] = self.in_context.chances(features, in_doubt)
+        return chances
+
+
+def _is_in_doubt(features: Features) -> Array:
+    """Most blocks are plainly furniture and far from any article, and need no second opinion."""
+    doubt: Array = np.maximum(features["chance"], features["branch_chance"]) > _HOPELESS * features["chance"].max()
+    return doubt
 
 
 def parse_model(text: str) -> Model:

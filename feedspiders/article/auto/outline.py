@@ -59,6 +59,7 @@ class Outline:
 
     def _read_blocks(self, opens: Array, closes: Array, piece_places: Array) -> None:
         first_piece, end_piece = piece_places.searchsorted(opens), piece_places.searchsorted(closes)
+        self.next_pieces: Array = first_piece
         is_box = self.is_a(Kind.BOX)
         opens_block = np.zeros(len(self.pieces) + 1, bool)
         opens_block[0] = opens_block[first_piece[is_box]] = opens_block[end_piece[is_box]] = True

@@ -48,11 +48,12 @@ def _container(outline: Outline, kept: Array) -> int:
 
 def _remove(outline: Outline, unwanted: Array, blocks: Array) -> None:
     has_content = (outline.end > outline.first) | (outline.sum_elements(outline.is_a(Kind.MEDIA)) > 0)
-    padded = np.concatenate(([False], blocks, [False]))
-    between_kept = padded[outline.first + 1] & (np.cumsum(padded)[outline.first] > 0)
+    pieces, following = np.append(blocks[outline.block_of_piece], False), outline.next_pieces
+    between_kept = pieces[following] & (following > pieces.argmax())
     # An empty cell holds its column's place, and a line break or a space in a span is part of the text around it.
-    is_spacing = ~outline.is_a(Kind.BOX) | outline.is_a(Kind.RULE)
-    unwanted = unwanted & (has_content | ~(is_spacing & between_kept))
+    is_spacing = ~outline.is_a(Kind.BOX) | outline.is_a(Kind.RULE) | outline.is_within(Kind.PRE)
+    is_source = outline.is_a(Kind.MEDIA)[outline.parents]
+    unwanted = unwanted & (has_content | ~(is_spacing & between_kept | is_source))
 
     has_loose_text = np.zeros(len(unwanted), bool)
     has_loose_text[outline.nearest(outline.is_a(Kind.BOX))[outline.hosts[blocks[outline.block_of_piece]]]] = True

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.arrays import Array, shifted
 from feedspiders.article.auto.clutter import remove_clutter
 from feedspiders.article.auto.hints import Hints, read_hints
-from feedspiders.article.auto.links import link_reach, own_host
 from feedspiders.article.auto.names import is_concealed, name_of, words_in
 from feedspiders.article.auto.outline import Outline
 from feedspiders.article.auto.tags import Kind
@@ -13,16 +12,18 @@ from feedspiders.article.auto.words import SLOTS, Mark, Words
 from feedspiders.markup.tree import Element
 
 _SHORTEST_PROSE = 40
+_OPENING_WORDS = 3
 
 
 class Survey:
     """Arrays with a row for each block, unless their comment says otherwise."""
 
-    def __init__(self, outline: Outline, hints: Hints[str], host: str) -> None:
+    def __init__(self, outline: Outline, hints: Hints[str]) -> None:
         self.outline = outline
         self.words = Words(outline.pieces)
         self.block_of_word: Array = outline.block_of_piece[self.words.owners]
         self.word_count: Array = np.bincount(self.block_of_word, minlength=outline.block_count)
+        self.is_opening_word: Array = shifted(self.block_of_word + 1, -_OPENING_WORDS) <= self.block_of_word
         self.marks: Array = np.add.reduceat(self.words.mark_counts, outline.block_starts)
         self.size = outline.sum_pieces(self.words.sizes) + 0.1
         self.linked = self.size_within(Kind.LINK)
@@ -42,7 +43,10 @@ class Survey:
         # For each element, whether it is itself hidden by an attribute or an inline style.
         self.concealed: Array = np.fromiter(map(is_concealed, self.names), bool)[self.name_ids]
 
-        self.link_reach = link_reach(outline, self.anchors, host)
+        # The blocks that have the same words share the number of the first of them.
+        checksums = self.sum_words(self.words.pair_slots * 4099 + self.words.slots)
+        _, firsts, texts = np.unique(checksums, return_index=True, return_inverse=True)
+        self.text_ids: Array = firsts[texts]
         self.matches = Hints(*self._matches(hints))
         self.headline = self._headline()
 
@@ -110,4 +114,4 @@ def survey_page(root: Element, title: str | None) -> Survey | None:
     body = next(root.iterchildren("body"), root)
     remove_clutter(body)
     outline = Outline(body)
-    return Survey(outline, hints, own_host(root)) if outline.block_count else None
+    return Survey(outline, hints) if outline.block_count else None

@@ -18,15 +18,10 @@ class Kind(IntFlag):
     CAPTION = auto()
     ARTICLE = auto()
     MAIN = auto()
-    HEADER = auto()
-    FOOTER = auto()
-    ASIDE = auto()
-    FORM = auto()
     LINK = auto()
     BOLD = auto()
     ITALIC = auto()
-    SMALL = auto()
-    TIME = auto()
+    RAISED = auto()
     CONTROL = auto()
     MEDIA = auto()
     BREAK = auto()
@@ -50,15 +45,10 @@ _TAGS = {
     Kind.CAPTION: "figcaption",
     Kind.ARTICLE: "article",
     Kind.MAIN: "main",
-    Kind.HEADER: "header",
-    Kind.FOOTER: "footer",
-    Kind.ASIDE: "aside nav dialog menu",
-    Kind.FORM: "form",
     Kind.LINK: "a",
     Kind.BOLD: "b strong",
     Kind.ITALIC: "i em cite",
-    Kind.SMALL: "small sup sub",
-    Kind.TIME: "time",
+    Kind.RAISED: "sup",
     Kind.CONTROL: "button input label select textarea",
     Kind.MEDIA: "img iframe video audio",
     Kind.BREAK: "br",

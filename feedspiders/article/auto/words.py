@@ -97,6 +97,14 @@ def slots_of(terms: Sequence[str]) -> Array:
 
 
 @cache
+def table_of(terms: str) -> Array:
+    """For each slot, whether it is that of one of the terms, which are separated by spaces."""
+    table = np.zeros(SLOTS, bool)
+    table[slots_of(terms.split())] = True
+    return table
+
+
+@cache
 def _tables() -> tuple[Array, Array]:
     """The mark and the lower-case code of each character of the Basic Multilingual Plane."""
     folded = np.arange(0x10000, dtype=np.uint32)

@@ -35,7 +35,6 @@ def _links(survey: Survey) -> Features:
     return {
         "linked": survey.linked / survey.size,
         "ends_in_link": is_link[survey.last_pieces],
-        "link_reach": survey.link_reach,
     }
 
 

@@ -31,7 +31,7 @@ def _groups(survey: Survey, features: Features) -> Features:
         for level, group in enumerate(survey.groups, 1)
         for name, values in of_elements.items()
     }
-    # Prose far from any heading or byline, in blocks styled alike or side by side, is the surest sign of an article.
+    # Much prose in blocks styled alike or side by side is the surest sign of an article, unless a name gives it away.
     believed = survey.prose / (1 + np.exp(-2 - 2 * features["worst_name"]))
     for name, peers in (("style", survey.styles), ("sibling", survey.groups[0])):
         prose = group_sums(peers, believed)

@@ -26,12 +26,10 @@ def _shape(survey: Survey) -> Features:
 def _echoes(survey: Survey) -> Features:
     """How a block repeats other blocks, or what the page says about itself."""
     pairs = np.maximum(survey.word_count - 1, 1)
-    checksums = survey.sum_words(survey.words.slots)
-    _, firsts, text_ids, copies = np.unique(checksums, return_index=True, return_inverse=True, return_counts=True)
     matches = survey.matches
     return {
-        "copies": copies[text_ids],
-        "since_first_copy": np.arange(len(pairs)) - firsts[text_ids],
+        "copies": np.bincount(survey.text_ids)[survey.text_ids],
+        "since_first_copy": np.arange(len(pairs)) - survey.text_ids,
         "like_title": matches.title / pairs,
         "like_description": matches.description / np.minimum(pairs, 20),
         "all_description": matches.description / pairs,
@@ -40,5 +38,9 @@ def _echoes(survey: Survey) -> Features:
 
 
 def _wording(survey: Survey, lexicon: Lexicon) -> Features:
-    wording = lexicon.weigh_words(survey)
-    return {"wording": wording, "relative_wording": wording - (wording * survey.prose).sum() / (survey.prose.sum() + 1)}
+    wording, opening = lexicon.weigh_words(survey)
+    return {
+        "wording": wording,
+        "opening_wording": opening,
+        "relative_wording": wording - (wording * survey.prose).sum() / (survey.prose.sum() + 1),
+    }

@@ -1,0 +1,28 @@
+"""Finds text that the page's layout says twice. A refrain, which its author repeats, stays."""
+
+import numpy as np
+
+from feedspiders.article.auto.arrays import Array
+from feedspiders.article.auto.survey import Survey
+from feedspiders.article.auto.tags import Kind
+
+_LEAST_PROSE = 40
+_LEAST_REPEATED_PARAGRAPHS = 5
+_LEAST_REPEATED_SHARE = 0.8
+
+
+def find_repeats(survey: Survey, chosen: Array) -> Array:
+    """The later copies of an article laid out for each size of screen, or a standfirst that the text repeats."""
+    rows = np.flatnonzero(chosen)
+    _, firsts, texts = np.unique(survey.text_ids[rows], return_index=True, return_inverse=True)
+    originals, groups = rows[firsts[texts]], survey.groups[0]
+    is_copy = groups[rows] != groups[originals]
+    is_paragraph = chosen & (survey.prose > _LEAST_PROSE) & ~survey.is_within(Kind.PRE | Kind.CELL)
+    repeated = np.unique(originals[is_copy & is_paragraph[rows]])
+
+    repeats = np.zeros(len(chosen), bool)
+    if len(repeated) >= max(_LEAST_REPEATED_PARAGRAPHS, _LEAST_REPEATED_SHARE * is_paragraph[rows[firsts]].sum()):
+        repeats[rows[is_copy]] = True
+    elif repeated.tolist() == [rows[0]]:
+        repeats[rows[0]] = True
+    return repeats
