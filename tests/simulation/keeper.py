@@ -1,0 +1,96 @@
+"""What the keeper of the feeds may expect to be told, given what the sites did."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from datetime import timedelta
+
+from lxml import etree
+
+from tests.simulation.faults import TIMED_OUT, TOLD_TO_WAIT
+from tests.simulation.subscriber import read_items
+from tests.support.news import report
+
+
+class Keeper:
+    """`late` counts the sound pages that timed out, as they may on a busy machine. Those are reported too."""
+
+    def __init__(self, world, folder):
+        self._world, self._folder = world, folder
+        self._last_tried, self._promised_rest = {}, {}
+        self.reported = Counter()
+        self.late = 0
+
+    def check_killed(self, started):
+        """Gives the paths that the run is sure to have read: none."""
+        self._last_tried = dict.fromkeys((paper.name for _, paper in self._world.papers), started)
+        self._check_rests(started)
+        self._check_files()
+        return {}
+
+    def check_finished(self, done, started):
+        """Gives the paths that the run has read, by paper."""
+        self._check_rests(started)
+        self._check_files()
+        assert "Traceback" not in done.err, f"crashed: {done.err}"
+        rows = report(self._folder)
+        assert rows.keys() == {paper.name for _, paper in self._world.papers}, "unreported: feeds are missing"
+        failed = {name for name, row in rows.items() if row["status"] == "failed"}
+        assert done.code == bool(failed), f"unreported: exit code {done.code} with {len(failed)} failed: {done.err}"
+        assert set(re.findall(r"\b(p\d+): ", done.err)) >= failed, f"unreported on stderr: {done.err}"
+        assert failed or not done.err, f"noisy: {done.err}"
+        self._check_status_feed(failed)
+        return {p.name: self._check_row(host, p, rows[p.name], started) for host, p in self._world.papers}
+
+    def _check_files(self):
+        for name, parse in {"report.json": json.loads, "feeds.opml": etree.XML, "status.xml": etree.XML}.items():
+            if (path := self._folder / name).exists():
+                try:
+                    parse(path.read_bytes())
+                except (ValueError, SyntaxError) as error:
+                    raise AssertionError(f"unparsable: {name}: {error}") from None
+
+    def _check_rests(self, started):
+        for host, until in self._promised_rest.items():
+            assert started > until or not host.site.hits, f"impolite: {host.site.url} asked to be left until {until}"
+
+    def _check_status_feed(self, failed):
+        events, items = defaultdict(list), read_items(self._folder / "status.xml")
+        for item in items:
+            name, event = item.title.split()
+            events[name].append(event == "broke")
+        for name in failed | events.keys():
+            expected = [(name in failed) ^ (age % 2) for age in range(max(1, len(events[name])))]
+            assert events[name] == expected, f"unreported in status.xml: {name} has {events[name]}"
+
+    def _check_row(self, host, paper, row, started):
+        first, *later = paper.pages
+        is_paused = host.wait_until > started
+        if not row["requests"]:
+            is_resting = row["status"] == "failed" and started - self._last_tried[paper.name] < timedelta(days=1)
+            assert is_paused or is_resting, f"neglected: {row}"
+            assert row["status"] == "failed" or row["warnings"], f"unreported pause: {row}"
+            return []
+        self._last_tried[paper.name] = started
+        if row["status"] == "failed":
+            self._check_cause(host, first, row["error"])
+            return []
+        assert not {None, first} & host.outages.keys(), f"unreported: {host.outages} as {row}"
+        if stopped := next((warning for warning in row["warnings"] if "paging stopped" in warning), None):
+            if not (is_paused and "not fetched" in stopped):
+                self._check_cause(host, later[0], stopped)
+            return [first]
+        assert not host.outages.keys() & later, f"unreported: {host.outages} as {row}"
+        return [first, *later]
+
+    def _check_cause(self, host, path, message):
+        outage = host.outages.get(None) or host.outages.get(path)
+        if outage and re.search(outage.fault.cause, message.replace(host.site.url + path, "")):
+            outage.reported = True
+            self.reported[outage.fault.name] += 1
+            if outage.fault is TOLD_TO_WAIT:
+                self._promised_rest[host] = host.wait_until
+        else:
+            assert self._world.is_slow, f"wrongly blamed: {message}, for {outage}"
+            assert TIMED_OUT in message, f"wrongly blamed: {message}, for {outage}"
+            self.late += 1
