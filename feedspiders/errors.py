@@ -1,10 +1,18 @@
 """The failures that a user can act on. Each message names the cause and, where there is one, the next step."""
 
+import re
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
 
 class FeedspidersError(Exception):
     """Shown as its message alone. It must stay picklable, because worker processes raise it too."""
 
     exit_code = 1
+
+    def __str__(self) -> str:
+        """A message may quote a page or a header, which must not get to drive a terminal."""
+        return without_controls(super().__str__())
 
 
 class ConfigError(FeedspidersError):
@@ -19,6 +27,11 @@ class PageError(FeedspidersError):
 
 class NoItemsError(PageError):
     """A page was read and holds no items."""
+
+
+def without_controls(text: str) -> str:
+    """Control characters other than the line break are written as escapes."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def explain(error: Exception) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from feedspiders.config.origin import printable
+from feedspiders.config.ruby_format import is_template
 
 _ONE_LINE = 1 << 20
 
@@ -18,4 +19,4 @@ def config_yaml(config: Mapping[str, Any], comment: str = "") -> str:
 
 def literal(text: str) -> str:
     """Text for a key under `channel`, where `%{name}` and `%<name>s` would be taken for parameters."""
-    return text.replace("%{", "%%{").replace("%<", "%%<")
+    return text.replace("%", "%%") if is_template(text) else text

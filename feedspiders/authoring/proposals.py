@@ -26,9 +26,10 @@ def with_fields_mended(section: Settings, keys: Mapping[str, str], clues: Sequen
     for key, field in keys.items():
         old = section.get(key) or {}
         proposals = [section | {key: settings} for settings in _proposals(old, field, clues, trial)]
-        agreements = [trial.agreement(proposal, field) for proposal in proposals]
-        if proposals and not trial.agreement(section, field).will_do(best := max(agreements)):
-            section = proposals[agreements.index(best)]
+        # A few known items may share a quirk, so of two that serve them equally, the one that reaches more items wins.
+        merits = [(trial.agreement(each, field), trial.reach(each[key].get("selector"))) for each in proposals]
+        if proposals and not trial.agreement(section, field).will_do(max(merits)[0]):
+            section = proposals[merits.index(max(merits))]
     return section
 
 

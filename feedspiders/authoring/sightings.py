@@ -1,23 +1,20 @@
 """Finding a feed's known items on a page, and the new ones that stand among them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from feedspiders.authoring.hooks import id_hook
+from feedspiders.authoring.likeness import likeness_to
 from feedspiders.authoring.texts import Texts
 from feedspiders.items import Entry
 from feedspiders.listing.detect.cards import cards_around
 from feedspiders.listing.detect.links import page_links
-from feedspiders.listing.detect.names import first_class, words_in
+from feedspiders.listing.detect.names import first_class
 from feedspiders.listing.detect.places import MAIN, Places
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import raw_text
 from feedspiders.markup.tree import Element
 from feedspiders.markup.urls import link_key
-
-_MAX_SIBLINGS = 30
 
 _Marks = dict[Element, Entry]
 
@@ -51,11 +48,10 @@ class Whereabouts(NamedTuple):
 def find_known(document: Document, known: Sequence[Entry], texts: Texts) -> Whereabouts:
     """The series that holds most of the known items, and others that carry it on, such as a lead story."""
     places = Places(document.root)
-    titled = {element: entry for entry in reversed(known) if entry.title for element in texts.saying(entry.title)}
     by_key = {link_key(entry.url): entry for entry in reversed(known) if entry.url}
-    linked = {link.anchor: by_key[link.key] for link in page_links(document, places) if link.key in by_key}
-    # Titles repeat, so where one is in a link, the link says which item it is.
-    titled |= {mark: linked[link] for mark in titled for link in (mark, *mark.iterancestors("a")) if link in linked}
+    links = {link.anchor: by_key.get(link.key) for link in page_links(document, places)}
+    linked = {anchor: entry for anchor, entry in links.items() if entry}
+    titled = dict(_title_marks(known, texts, links))
     series = [*_all_series(document.root, titled, places, by_title=True), *_all_series(document.root, linked, places)]
     if not series:
         return Whereabouts([], is_aside=False)
@@ -66,6 +62,20 @@ def find_known(document: Document, known: Sequence[Entry], texts: Texts) -> Wher
             sightings += _beside(sightings, other, found)
             found = {sighting.entry.guid for sighting in sightings if sighting.entry}
     return Whereabouts(sightings, best.weight < 1 / MAIN / 2)
+
+
+def _title_marks(
+    known: Sequence[Entry], texts: Texts, links: Mapping[Element, Entry | None]
+) -> Iterator[tuple[Element, Entry]]:
+    """Titles repeat, so where one is in a link, the link says which item it is, unless all links have changed."""
+    still_linked = {entry.guid for entry in links.values() if entry}
+    for entry in {entry.title: entry for entry in reversed(known)}.values():
+        for mark in texts.saying(entry.title or ""):
+            anchor = next(filter(links.__contains__, (mark, *mark.iterancestors("a"))), None)
+            if anchor is not None and (owner := links[anchor]):
+                yield mark, owner
+            elif anchor is None or entry.guid not in still_linked:
+                yield mark, entry
 
 
 def _beside(sightings: list[Sighting], other: _Series, found: set[str]) -> list[Sighting]:
@@ -96,50 +106,12 @@ def _all_series(root: Element, marks: _Marks, places: Places, *, by_title: bool 
     for elements in alike.values():
         firsts = {marks[element].guid: element for element in reversed(elements) if element in marks}
         if firsts:
-            # An item's second mark, such as the link to its comments, is no new item.
-            unknown = (element for element in elements if element not in marks)
-            members = {*firsts.values(), *filter(_likeness_to(list(firsts.values())), unknown)}
+            # A title's second mark is a namesake, but a link's, such as that to the comments, is no other item.
+            others = (element for element in elements if by_title or element not in marks)
+            members = {*firsts.values(), *filter(likeness_to(list(firsts.values())), others)}
+            entries = {mark: marks[mark] for mark in firsts.values()}
             ordered = [element for element in elements if element in members]
             cards = cards_around([(mark, str(number)) for number, mark in enumerate(ordered)])
-            sightings = [Sighting(card, mark, marks.get(mark)) for card, mark in zip(cards, ordered, strict=True)]
+            sightings = [Sighting(card, mark, entries.get(mark)) for card, mark in zip(cards, ordered, strict=True)]
             weights = sorted(places.of(next(card.iterancestors(), card)).weight for card in cards)
             yield _Series(sightings, weights[len(weights) // 2], by_title)
-
-
-def _likeness_to(marks: list[Element]) -> Callable[[Element], bool]:
-    """A test for what all the marks have in common, at each level from themselves up to the root."""
-    levels = zip(*([mark, *mark.iterancestors()] for mark in marks), strict=True)
-    shared = [
-        (height, aspect, aspect(level[0]))
-        for height, level in enumerate(levels)
-        for aspect in _aspects(level, height)
-        if len(set(map(aspect, level))) == 1
-    ]
-
-    def is_alike(element: Element) -> bool:
-        line = [element, *element.iterancestors()]
-        return all(aspect(line[height]) == value for height, aspect, value in shared)
-
-    return is_alike
-
-
-def _aspects(level: Sequence[Element], height: int) -> list[Callable[[Element], Hashable]]:
-    if len(level) == 1:
-        return [_column, first_class] if height == 1 else [_column]
-    if len(set(level)) == 1:
-        return [_names]
-    is_inside_cards = len({element.getparent() for element in level}) == len(level)
-    return [first_class, _rank] if is_inside_cards else [first_class]
-
-
-def _names(element: Element) -> Hashable:
-    return words_in(element.get("class", "")), id_hook(element)
-
-
-def _rank(element: Element) -> int:
-    earlier = islice(element.itersiblings(str(element.tag), preceding=True), _MAX_SIBLINGS)
-    return sum(first_class(sibling) == first_class(element) for sibling in earlier)
-
-
-def _column(element: Element) -> int:
-    return _rank(element) if element.tag == "td" else 0

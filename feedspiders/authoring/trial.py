@@ -50,10 +50,13 @@ class Trial:
         same = sum(old is not None and old == new for old, new in zip(before, now, strict=True))
         return Agreement(same, sum(map(bool, now)), sum(map(bool, before)))
 
+    def reach(self, selector: str | None) -> int:
+        """In how many items, known or new, a field's selector matches."""
+        return sum(not selector or bool(select(item, selector)) for item in self.items)
+
     def idle_keys(self, section: Settings) -> list[str]:
         fields = Selectors.model_validate(section).written.items()
-        selectors = {key: field.selector for key, field in fields if field.selector and field.extractor != "static"}
-        return [key for key, selector in selectors.items() if not any(select(item, selector) for item in self.items)]
+        return [key for key, field in fields if field.extractor != "static" and not self.reach(field.selector)]
 
     def _value(self, entry: Entry | None, field: str) -> Value:
         value = value_of(entry, field) if entry else None

@@ -3,7 +3,6 @@
 Playwright's routes miss redirects, and a page's own session misses other sites' frames. The browser's sees them all.
 """
 
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
@@ -20,10 +19,10 @@ _NOT_LOADED = ("Font", "Media", "TextTrack", "Manifest", "Ping", "CSPViolationRe
 _BLANK_IMAGE = {
     "responseCode": 200,
     "responseHeaders": [
-        {"name": "Content-Type", "value": "image/svg+xml"},
+        {"name": "Content-Type", "value": "image/gif"},
         {"name": "Access-Control-Allow-Origin", "value": "*"},
     ],
-    "body": b64encode(b'<svg xmlns="http://www.w3.org/2000/svg" width="300" height="150"/>').decode(),
+    "body": "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7",
 }
 _NOBODY = Origin("", "", 0)
 

@@ -33,8 +33,12 @@ def command(
     feed = FeedContext(config_for(url, items_selector, MAX_ITEMS, changes))
     now = datetime.now(UTC)
     draft = engine.run(lambda session: visit(session, feed, now, draft_config), options.scrapy_settings(settings))
-    request = {"request": {"max_redirects": changes["max_redirects"]}} if changes["max_redirects"] is not None else {}
-    click.echo(config_yaml({"channel": {"url": literal(url)}, **request, **draft.keys}), nl=False)
+    config: dict[str, Any] = {"channel": {"url": literal(url)}}
+    if changes["max_redirects"] is not None:
+        config["request"] = {"max_redirects": changes["max_redirects"]}
+    if changes["input_file"] and changes["strategy"]:
+        config["strategy"] = changes["strategy"]
+    click.echo(config_yaml(config | draft.keys), nl=False)
     say(f"The config finds {len(draft.listing.entries)} items:")
     preview(draft.listing.entries, limit)
     for note in draft.notes:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+from feedspiders.errors import without_controls
+
 KeyPath = tuple[str | int, ...]
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def _shortened(text: str) -> str:
 
 def printable(message: str) -> str:
     """One line that is safe on a terminal and shows no URL's credentials."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], _CREDENTIALS.sub("", message))
+    return without_controls(_CREDENTIALS.sub("", message)).replace("\n", r"\n")
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from feedspiders.config.origin import KeyPath, nearest
-from feedspiders.config.ruby_format import fill
+from feedspiders.config.ruby_format import fill, placeholder_names
 from feedspiders.config.section import KeyFault
 
 MAX_FILLED_LENGTH = 100_000
@@ -49,6 +49,7 @@ def _filled(value: Any, values: Mapping[str, str], path: KeyPath) -> Any:
         return values[name]
 
     try:
+        placeholder_names(value)
         return fill(value, value_of)
     except ValueError as error:
         raise KeyFault(path, str(error)) from None

@@ -9,6 +9,7 @@ _SPEC = r"[-+ 0#]{0,5}(?:[1-9][0-9]{0,9})?(?:\.[0-9]{0,9})?"
 _TOKEN = re.compile(
     rf"%%|%(?P<before>{_SPEC})(?:\{{(?P<braced>[\w-]+)\}}|<(?P<angled>[\w-]+)>(?P<after>{_SPEC})(?P<type>.?))"
 )
+_NAMED = re.compile(rf"%{_SPEC}(?:\{{[\w-]+\}}|<[\w-]+>)")
 _WHOLE_NUMBER_TYPES = frozenset("diuxXo")
 _REAL_NUMBER_TYPES = frozenset("feEgG")
 
@@ -22,10 +23,18 @@ def placeholder_names(template: str) -> list[str]:
 
 
 def fill(template: str, value_of: Callable[[str], str]) -> str:
-    """A `%` that starts no placeholder stays. Raises ValueError where a number is wanted and the value is none."""
-    if "%" not in template or not placeholder_names(template):
+    """For a template that `placeholder_names` has accepted. A `%` that starts no placeholder stays.
+
+    Raises ValueError where a number is wanted and the value is none.
+    """
+    if not is_template(template):
         return template
     return _TOKEN.sub(lambda token: "%" if token[0] == "%%" else _format(token, value_of), template)
+
+
+def is_template(text: str) -> bool:
+    """As in html2rss, `%%` is a percent sign only in text that has a placeholder, be it an escaped one."""
+    return _NAMED.search(text) is not None
 
 
 def _check(token: re.Match[str]) -> None:

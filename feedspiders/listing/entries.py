@@ -74,6 +74,21 @@ def first_of_each(entries: Iterable[Entry | None]) -> tuple[Entry, ...]:
     return tuple(by_guid.values())
 
 
+def size_of(entry: Entry) -> int:
+    """In characters."""
+    texts = (
+        entry.guid,
+        entry.title,
+        entry.url,
+        entry.summary,
+        entry.content,
+        entry.author,
+        entry.image,
+        entry.comments,
+    )
+    return sum(map(len, filter(None, (*texts, *entry.categories, entry.enclosure and entry.enclosure.url))))
+
+
 def guid_of(source: str) -> str:
     """html2rss's formula: the CRC-32 in base 36."""
     number, digits = zlib.crc32(source.encode(errors="replace")), ""

@@ -1,5 +1,6 @@
 """Selectors to XPath, with the meaning that Nokogiri gives them, in forms that libxml2 runs quickly."""
 
+import re
 from itertools import pairwise
 
 from cssselect import parser as css
@@ -11,6 +12,7 @@ from feedspiders.markup.tree import FULL_NAME
 
 _FORWARDS = {">": "/", "+": "/following-sibling::*[1]/self::", "~": "/following-sibling::"}
 _BACKWARDS = {">": "parent::*", "+": "preceding-sibling::*[1]/self::*", "~": "preceding-sibling::*"}
+_AT_POSITION = re.compile(r"\[position\(\) = (\d+)\]\Z")
 
 
 class NokogiriTranslator(HTMLTranslator):
@@ -27,7 +29,7 @@ class NokogiriTranslator(HTMLTranslator):
             elif from_document and index == 0 and combinator == " " and not _needs_child_axis(step):
                 path += "/descendant-or-self::" + step
             else:
-                path += self._axis(combinator, step) + step
+                path += self._axis(combinator, step) + _stopping_early(step)
         return path
 
     def document_path(self, selectors: list[Steps]) -> str:
@@ -197,7 +199,15 @@ def _as_condition(xpath: XPathExpr, *, alone: bool) -> str:
     if alone and xpath.element == "*":
         # In `li:not(:first)` the position is that of the `li`.
         return xpath.condition
-    return f"count(. | ../{step}) = count(../{step})"
+    if step == f"{xpath.element}[position() = last()]" and is_safe_name(xpath.element):
+        return f"self::{xpath.element}[not(following-sibling::{xpath.element}[1])]"
+    siblings = f"../{_stopping_early(step)}"
+    return f"count(. | {siblings}) = count({siblings})"
+
+
+def _stopping_early(step: str) -> str:
+    """libxml2 stops at `[1]`, but tests `position() = 1` on every sibling."""
+    return _AT_POSITION.sub(r"[\1]", step)
 
 
 def _among_matches(xpath: XPathExpr, condition: str) -> XPathExpr:

@@ -61,7 +61,7 @@ def _read(text: str, content_type: str) -> tuple[Kind, Element, Any]:
         return "xml", parse_xml(text), None
     if "html" in content_type or not content_type or _OPENS_WITH_TAG.match(text):
         return "html", parse_html(text), None
-    raise PageError(f"it is {content_type}, not HTML, JSON or XML")
+    raise PageError(f"it is {content_type[:100]}, not HTML, JSON or XML")
 
 
 def _read_json(text: str) -> tuple[Kind, Element, Any]:

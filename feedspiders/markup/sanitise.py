@@ -2,13 +2,24 @@
 
 import re
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 
 import nh3
+from lxml import etree
 
 from feedspiders.markup.images import parse_srcset, repair_lazy_images
 from feedspiders.markup.text import xml_safe
-from feedspiders.markup.tree import MAX_DEPTH, drop_all, inner_html, parse_fragment
+from feedspiders.markup.tree import (
+    MAX_DEPTH,
+    Element,
+    TooDeepError,
+    check_attributes,
+    drop_all,
+    inner_html,
+    parse_fragment,
+)
 from feedspiders.markup.urls import is_web_address, resolve
 
 _TAGS = {
@@ -68,7 +79,22 @@ _WITHOUT_SOURCE = re.compile(r'<(?:img|source|iframe)(?: (?!src=)[a-z]+="[^"]*")
 _PREFORMATTED = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
 _LOOSE_SPACE = re.compile(r"[ \t\r\n](?:[ \t\r\n]+|(?<=[\t\r]))")
 
-_base_url: ContextVar[str] = ContextVar("base_url")
+# An HTML5 parser opens these again, attributes and all, in each block that follows one that they outlast.
+_REOPENED = ("a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
+_MAX_SRCSET = 100
+_MAX_REOPENINGS = 2_000_000
+_MAX_ATTRIBUTE_CHARACTERS = 20_000_000
+
+
+@dataclass(slots=True)
+class _Job:
+    """What nh3's callback needs to know. It has no way to stop nh3, so past the limit it drops every attribute."""
+
+    base_url: str
+    characters_left: int = _MAX_ATTRIBUTE_CHARACTERS
+
+
+_job: ContextVar[_Job] = ContextVar("job")
 
 
 def sanitise(html: str, base_url: str) -> str:
@@ -78,7 +104,7 @@ def sanitise(html: str, base_url: str) -> str:
     if ("<img" in html and ("data-" in html or "<noscript" in html)) or _may_be_too_deep(html):
         fragment = parse_fragment(html)
         repair_lazy_images(fragment)
-        html = inner_html(fragment)
+        html = _written_out(fragment)
     return _clean(html, base_url, with_embeds=False)
 
 
@@ -90,7 +116,7 @@ def sanitise_article(html: str, base_url: str) -> str:
         drop_all(fragment, (frame for frame in fragment.iter("iframe") if not is_video_embed(frame.get("src", ""))))
         for frame in fragment.iter("iframe"):
             frame.text = None
-        html = inner_html(fragment)
+        html = _written_out(fragment)
     return _clean(html, base_url, with_embeds=has_frames)
 
 
@@ -103,9 +129,22 @@ def _may_be_too_deep(html: str) -> bool:
     return html.count("<") > MAX_DEPTH
 
 
+def _written_out(fragment: Element) -> str:
+    html = inner_html(fragment)
+    if _may_be_too_deep(html):
+        steps = (1 if event == "start" else -1 for event, _ in etree.iterwalk(fragment, ("start", "end"), _REOPENED))
+        if max(accumulate(steps), default=0) * (html.count("<") - html.count("</")) > _MAX_REOPENINGS:
+            raise TooDeepError("its formatting is nested too deep for its length")
+    return html
+
+
 def _clean(html: str, base_url: str, *, with_embeds: bool) -> str:
-    _base_url.set(base_url)
-    cleaned = _cleaner(with_embeds).clean(html.encode(errors="ignore").decode())
+    source = html.encode(errors="ignore")
+    check_attributes(source)
+    _job.set(job := _Job(base_url))
+    cleaned = _cleaner(with_embeds).clean(source.decode())
+    if job.characters_left < 0:
+        raise TooDeepError(f"its attributes come to more than {_MAX_ATTRIBUTE_CHARACTERS:,} characters")
     return _tidy_spaces(xml_safe(_WITHOUT_SOURCE.sub("", cleaned)))
 
 
@@ -118,25 +157,32 @@ def _cleaner(with_embeds: bool) -> nh3.Cleaner:
         clean_content_tags=removed,
         attributes={tag: names for tag, names in _ATTRIBUTES.items() if tag not in removed},
         set_tag_attribute_values={tag: added for tag, added in _ADDED_ATTRIBUTES.items() if tag not in removed},
-        attribute_filter=_with_absolute_addresses,
+        attribute_filter=_filter_attribute,
         link_rel="nofollow noopener noreferrer",
         url_schemes={"ftp", "http", "https", "mailto"},
     )
 
 
-def _with_absolute_addresses(tag: str, attribute: str, value: str) -> str | None:
+def _filter_attribute(tag: str, attribute: str, value: str) -> str | None:
+    job = _job.get()
+    kept = _with_absolute_addresses(tag, attribute, value, job.base_url) if job.characters_left >= 0 else None
+    job.characters_left -= len(kept or value)
+    return kept
+
+
+def _with_absolute_addresses(tag: str, attribute: str, value: str, base_url: str) -> str | None:
     if attribute == "href":
-        return resolve(_base_url.get(), value)
+        return resolve(base_url, value)
     if attribute in ("src", "poster", "cite"):
-        return _web_address(value) if tag != "iframe" or is_video_embed(value) else None
+        return _web_address(value, base_url) if tag != "iframe" or is_video_embed(value) else None
     if attribute == "srcset":
-        candidates = ((_web_address(url), descriptor) for url, descriptor in parse_srcset(value))
+        candidates = ((_web_address(url, base_url), size) for url, size in parse_srcset(value)[:_MAX_SRCSET])
         return ", ".join(f"{url} {descriptor}".rstrip() for url, descriptor in candidates if url) or None
     return value
 
 
-def _web_address(reference: str) -> str | None:
-    url = resolve(_base_url.get(), reference) if reference.strip() else None
+def _web_address(reference: str, base_url: str) -> str | None:
+    url = resolve(base_url, reference) if reference.strip() else None
     return url if url and is_web_address(url) else None
 
 

@@ -1,5 +1,6 @@
 """HTML to a tree and back. Trees are made of plain lxml elements, and hold no comments."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import TypeAlias
@@ -12,11 +13,18 @@ from feedspiders.markup.text import xml_safe
 Element: TypeAlias = etree._Element
 
 MAX_DEPTH = 2048  # libxml2's own limit
+MAX_ATTRIBUTES = 2000
 # In a JSON or XML tree, this attribute holds the name of an element whose tag cannot: "@type", "dc:creator".
 FULL_NAME = "full-name"
 
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r\f")
 _FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
+# The lookahead turns every ordinary tag away quickly.
+_CROWDED_TAG = re.compile(
+    rb"""<(?=[^<]{%d})[a-zA-Z](?:[^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)[\s/]*+|[\s/]++)){%d}"""
+    % (3 * MAX_ATTRIBUTES, MAX_ATTRIBUTES + 2)
+)
+_SCRIPT = re.compile(rb"<script\b.*?(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _HTML5_VOID_TAGS = ("embed", "source", "track", "wbr")
 _DROPPED = "feedspiders-dropped"
@@ -24,7 +32,7 @@ _UNWRAPPED = "feedspiders-unwrapped"
 
 
 class TooDeepError(PageError):
-    """HTML is nested past the limit."""
+    """HTML is past a limit on its shape, such as how deep it is nested."""
 
 
 def parse_html(text: str) -> Element:
@@ -40,6 +48,12 @@ def parse_fragment(html: str) -> Element:
     wrapper = parse_html(f"<body>{html}")[-1]
     wrapper.tag = "div"
     return wrapper
+
+
+def check_attributes(source: bytes) -> None:
+    """Parsers take quadratic time over the attributes of one tag."""
+    if _CROWDED_TAG.search(source) and _CROWDED_TAG.search(_SCRIPT.sub(b"", source)):
+        raise TooDeepError(f"a tag has more than {MAX_ATTRIBUTES:,} attributes")
 
 
 def outer_html(element: Element) -> str:
@@ -101,6 +115,7 @@ def _add_text(parent: Element, after: Element | None, text: str | None) -> None:
 def _parse(text: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_pis=True, huge_tree=True, collect_ids=False)
     source = text.encode(errors="replace").translate(_FORM_FEED_TO_SPACE, _CONTROL_BYTES)
+    check_attributes(source)
     root: Element | None = etree.fromstring(source or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):
         raise TooDeepError(f"its elements are nested more than {MAX_DEPTH} deep")

@@ -6,9 +6,13 @@ Guids are hashed from normalised links, so `normalise` gives what html2rss gets 
 import re
 import unicodedata
 from functools import lru_cache
+from typing import TypeGuard
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from feedspiders.markup.text import xml_safe
+
+# RFC 9110, section 4.1. Every relative link on a page repeats its base, which would otherwise multiply the page.
+MAX_BASE_LENGTH = 8000
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 _SCHEMES_WITHOUT_HOST = frozenset({"magnet", "mailto", "tel"})
@@ -19,8 +23,10 @@ _MAX_LABEL_LENGTH = 63  # Punycode takes quadratic time over a longer one.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
 _AUTHORITY = re.compile(r"(.*@)?(\[[0-9a-fA-F:.]+\]|[^\s:@\[\]<>\"\\^`{|}]+)(?::([0-9]{0,5}))?")
 # Nearly every link is normal already, and one match says so.
-_NORMAL = re.compile(
-    r"https?://[a-z0-9.-]{0,254}[a-z0-9](?:/(?!\.)[\w.~!$&'()*+,;=:@-]*+)++(?:\?[\w.~!$&'()*+,;=:@/?-]++)?", re.ASCII
+_PLAIN_PATH = re.compile(r"(?:/(?!\.)[\w.~!$&'()*+,;=:@-]*+)++", re.ASCII)
+_PLAIN_QUERY = re.compile(r"[\w.~!$&'()*+,;=:@/?-]++", re.ASCII)
+_PLAIN = re.compile(
+    rf"(https?)://([\w.:-]{{1,{_MAX_HOST_LENGTH}}}+){_PLAIN_PATH.pattern}(?:\?{_PLAIN_QUERY.pattern})?", re.ASCII
 )
 _PATH_SAFE = "!$&'()*+,;=:@"
 # In a query, these mean one thing when escaped and another when not.
@@ -41,9 +47,10 @@ def resolve(base: str, reference: str) -> str | None:
 
     As in html2rss, a relative link comes back normalised, and an absolute one as it was written.
     """
+    base = base if len(base) <= MAX_BASE_LENGTH else ""
     is_from_root = reference.startswith("/") and not reference.startswith("//")
     url = _origin(base) + reference if is_from_root else reference
-    if _NORMAL.fullmatch(url):
+    if _is_normal(url):
         return url
     reference = _LINE_BREAKS.sub("", xml_safe(reference)).strip()
     parts = _split(reference)
@@ -54,9 +61,7 @@ def resolve(base: str, reference: str) -> str | None:
 
 def normalise(url: str) -> str:
     """The one way to write an absolute URL. What is not such a URL comes back unchanged."""
-    if _NORMAL.fullmatch(url):
-        return url
-    return _normal_form(_split(xml_safe(url))) or url
+    return url if _is_normal(url) else _normal_form(_split(xml_safe(url))) or url
 
 
 def is_web_address(url: str) -> bool:
@@ -75,6 +80,11 @@ def link_key(url: str) -> str:
         key += "?" + "&".join(kept)
     # A fragment counts: it is all that tells the entries of a change log apart.
     return f"{key}#{fragment}" if fragment and not _TRACKING.match(fragment) else key
+
+
+def _is_normal(url: str) -> bool:
+    plain = _PLAIN.fullmatch(url)
+    return plain is not None and _normal_authority(plain[1], plain[2]) == plain[2]
 
 
 def _split(url: str) -> _Parts:
@@ -108,7 +118,7 @@ def _normal_form(parts: _Parts) -> str | None:
     if scheme in _SCHEMES_WITHOUT_HOST:
         slashes = "" if authority is None else f"//{authority}"
         url = f"{scheme}:{_requote(slashes + path, _PATH_SAFE + '/')}"
-    elif scheme in _DEFAULT_PORTS and authority and (authority := _normal_authority(scheme, authority)):
+    elif scheme in _DEFAULT_PORTS and _is_short(authority) and (authority := _normal_authority(scheme, authority)):
         url = f"{scheme}://{authority}{_normal_path(path)}"
     else:
         return None
@@ -119,8 +129,13 @@ def _normal_form(parts: _Parts) -> str | None:
     return url
 
 
+def _is_short(authority: str | None) -> TypeGuard[str]:
+    return authority is not None and len(authority) <= 4 * _MAX_HOST_LENGTH
+
+
+@lru_cache(maxsize=1024)
 def _normal_authority(scheme: str, authority: str) -> str | None:
-    match = _AUTHORITY.fullmatch(authority) if len(authority) <= 4 * _MAX_HOST_LENGTH else None
+    match = _AUTHORITY.fullmatch(authority)
     if not match:
         return None
     user, host, port = match.groups("")
@@ -143,6 +158,8 @@ def _ascii_host(host: str) -> str:
 
 def _normal_path(path: str) -> str:
     """RFC 3986, section 5.2.4, on segments that are escaped in one way."""
+    if _PLAIN_PATH.fullmatch(path):
+        return path
     kept: list[str] = []
     segment = ""
     for written in path.split("/")[1:]:
@@ -158,6 +175,8 @@ def _normal_path(path: str) -> str:
 
 
 def _normal_query(query: str) -> str:
+    if _PLAIN_QUERY.fullmatch(query):
+        return query
     pieces = _QUERY_DELIMITER.split(query)
     pieces[::2] = [_requote(piece, "!$'()*,=:@/?") for piece in pieces[::2]]
     pieces[1::2] = [delimiter.upper() for delimiter in pieces[1::2]]

@@ -30,7 +30,12 @@ class _Limited(redirect.BaseRedirectMiddleware):
 
 
 class RedirectMiddleware(_Limited, redirect.RedirectMiddleware):
-    pass
+    def process_response(self, request: Request, response: Response, *args: Any) -> Request | Response:
+        try:
+            followed: Request | Response = super().process_response(request, response)
+        except ValueError as error:
+            raise FetchError(f"redirects to something that is not an address ({error}).") from error
+        return followed
 
 
 class MetaRefreshMiddleware(_Limited, redirect.MetaRefreshMiddleware):

@@ -12,6 +12,7 @@ from feedspiders.markup.document import parse
 from feedspiders.markup.obstacles import challenge
 from feedspiders.markup.page import Page
 from feedspiders.network.errors import FetchError
+from feedspiders.network.header_limit import MAX_HEADER_BYTES, HeadersTooLargeError
 from feedspiders.network.politeness import clock_time
 
 _LONGEST_RETRY_AFTER = 24 * 3600
@@ -48,9 +49,16 @@ def from_exception(error: Exception, settings: BaseSettings) -> FetchError:
             return FetchError("the connection was refused. Check the address, and that the site is up.", passing=True)
         case exceptions.ResponseDataLossError():
             return FetchError("the connection was cut before the page was complete.", passing=True)
-        case exceptions.DownloadCancelledError() | exceptions.IgnoreRequest() if "size" in detail.lower():
+        # A page that does not state its length is cancelled without a word.
+        case _ if isinstance(error, exceptions.DownloadCancelledError) or "MaxSizeExceeded" in detail:
             limit = settings.getint("DOWNLOAD_MAXSIZE") / 2**20
             return FetchError(f"the page is larger than the limit of {limit:g} MiB (the setting DOWNLOAD_MAXSIZE).")
+        case exceptions.DownloadFailedError() if HeadersTooLargeError.__name__ in detail:
+            return FetchError(f"its headers are larger than the limit of {MAX_HEADER_BYTES >> 10} KiB.")
+        case exceptions.IgnoreRequest() if "MaxEncodingCount" in detail:
+            return FetchError("the page is compressed more often than the setting COMPRESSION_MAX_ENCODINGS allows.")
+        case exceptions.DecompressionError():
+            return FetchError(f"the page is not compressed as its Content-Encoding says ({detail}).")
         case exceptions.DownloadFailedError() if "certificate" in detail.lower() or "Verification" in detail:
             return FetchError("its TLS certificate is not valid for this host. SSL_CERT_FILE names other authorities.")
         case exceptions.DownloadFailedError() | OSError():

@@ -12,6 +12,7 @@ from twisted.internet.ssl import platformTrust
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
+from feedspiders.network.header_limit import LimitedConnections
 from feedspiders.network.politeness import Politeness
 
 
@@ -21,6 +22,7 @@ class HttpHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._politeness = Politeness.of(crawler)
+        self._pool._factory = LimitedConnections
         if crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
             self._contextFactory = _SharedTrust(self._contextFactory)
 

@@ -1,11 +1,12 @@
 """Secrets, which exist only on the wire. Everywhere else a secret's name stands in for its value."""
 
-import html
+import json
 import os
 import re
 from collections.abc import Mapping
+from html.entities import codepoint2name
 from typing import Self
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from feedspiders.errors import ConfigError
 
@@ -41,22 +42,29 @@ def _in_url(value: str) -> str:
     return quote(value, safe="/%")
 
 
+def _spellings(character: str) -> str:
+    """A pattern for a character as it is, or escaped for a URL, HTML or JSON. Every site escapes a different set."""
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    escapes = (
+        "".join(f"%(?:25)?{byte:02x}" for byte in character.encode()),
+        f"&(?:#0*{code}|#x0*{code:x}|{codepoint2name.get(code, 'apos')});",
+        rf"\\u{code:04x}",
+        re.escape(json.dumps(character)[1:-1].replace("/", r"\/").replace(" ", "+")),
+    )
+    return f"(?:(?i:{'|'.join(escapes)})|{re.escape(character)})"
+
+
 class Secrets:
     def __init__(self, values: Mapping[str, str]) -> None:
         self._values = values
-        spellings = {
-            spelling: name
-            for name, value in values.items()
-            if len(value) >= _SHORTEST_SOUGHT
-            for spelling in (
-                value,
-                _in_url(value),
-                quote(value, safe=""),
-                html.escape(value),
-                value.replace("/", r"\/"),
-            )
-        }
-        self._longest_first = sorted(spellings.items(), key=lambda pair: -len(pair[0]))
+        sought = {form: name for name, value in values.items() for form in (value, unquote(value))}
+        self._longest_first = [
+            ("".join(map(_spellings, form)), sought[form])
+            for form in sorted(sought, key=len, reverse=True)
+            if len(form) >= _SHORTEST_SOUGHT
+        ]
 
     @classmethod
     def of_environment(cls) -> Self:
@@ -67,13 +75,13 @@ class Secrets:
         return any(value and value in text for value in self._values.values())
 
     def conceal(self, text: str) -> str:
-        for spelling, name in self._longest_first:
-            text = text.replace(spelling, name)
+        for pattern, name in self._longest_first:
+            text = re.sub(pattern, name, text)
         return text
 
     def conceal_bytes(self, body: bytes) -> bytes:
-        for spelling, name in self._longest_first:
-            body = body.replace(spelling.encode(), name.encode())
+        for pattern, name in self._longest_first:
+            body = re.sub(pattern.encode(), name.encode(), body)
         return body
 
     def reveal(self, url: str) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from feedspiders.errors import FeedspidersError, PageError
+from feedspiders.listing.entries import size_of
 from feedspiders.listing.read import Listing, first_url
 from feedspiders.markup.urls import normalise
 from feedspiders.network.context import FeedContext
@@ -19,6 +20,7 @@ from feedspiders.state.records import PageMemo
 T = TypeVar("T")
 
 _MOST_ITEMS = 50_000
+_MOST_CHARACTERS = 50_000_000
 _MOST_FOLLOW_UPS = 5
 
 
@@ -87,14 +89,17 @@ async def _read_all(reader: PageReader) -> Harvest:
 
 async def _read_later_pages(reader: PageReader, readings: list[Reading]) -> None:
     visited: set[str] = set()
-    items = 0
+    items = characters = 0
     while (last := readings[-1]).memo.next_url:
         visited |= {normalise(last.url), normalise(last.memo.final_url)}
         url = by_name(last.memo.next_url)
         if normalise(url) in visited:
             return
-        if (items := items + len(last.listing.entries if last.listing else ())) > _MOST_ITEMS:
-            raise PageError(f"the listing has more than the limit of {_MOST_ITEMS:,} items.")
+        entries = last.listing.entries if last.listing else ()
+        items, characters = items + len(entries), characters + sum(map(size_of, entries))
+        if items > _MOST_ITEMS or characters > _MOST_CHARACTERS:
+            limits = f"{_MOST_ITEMS:,} items or {_MOST_CHARACTERS:,} characters"
+            raise PageError(f"the listing has more than the limit of {limits}.")
         readings.append(await reader.read(url, len(readings) + 1))
 
 

@@ -79,6 +79,13 @@ def test_list_that_the_feed_never_held_stays_out(repaired, read):
     assert titles(read(new_page, repaired(new_page, known=range(3, 8)).selectors)) == TITLES[2:]
 
 
+def test_new_item_with_an_old_title_is_told_by_its_link(repaired, read):
+    new_page = page(f"<ul>{cards(PLAIN, [2]).replace('/story/2', '/again')}{cards(PLAIN, range(2, 8))}</ul>")
+    result = repaired(new_page)
+    assert result.agreements["url"].same == 6
+    assert titles(read(new_page, result.selectors)) == [TITLES[2], *TITLES[2:]]
+
+
 def test_lead_story_in_its_own_layout_is_kept(repaired, read):
     lead = cards('<section class="lead"><h1><a href="{href}">{title}</a></h1></section>', [2])
     new_page = page(f"{lead}<ul>{cards(PLAIN, range(3, 8))}</ul>")

@@ -12,6 +12,7 @@ from feedspiders.config.ruby_format import fill, placeholder_names
         ("%-4<v>s|%<v>4s|%.2{v}", "abc", "abc | abc|ab"),
         ("%<v>03d %<v>x %<v>.1f", "010", "010 a 10.0"),
         ("100%% %{v}", "a", "100% a"),
+        ("%%{v} and %%<v>s", "a", "%{v} and %<v>s"),
         ("100%% of nothing", "a", "100%% of nothing"),
         ("50% a%20b %{v}", "a", "50% a%20b a"),
         ("%{v}", "%{v} %%", "%{v} %%"),

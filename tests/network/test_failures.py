@@ -21,6 +21,15 @@ def drip(hit):
         time.sleep(0.1)
 
 
+def endless(opening, filler):
+    def answer(hit):
+        hit.handler.wfile.write(opening)
+        for _ in range(20 * 2**20 // len(filler)):
+            hit.handler.wfile.write(filler)
+
+    return answer
+
+
 def test_each_failure_names_its_url_and_cause(cli, new_site):
     too_much = b" " * (10 * 2**20 + 1)
     pages = {
@@ -31,9 +40,15 @@ def test_each_failure_names_its_url_and_cause(cli, new_site):
         "the connection failed": lambda hit: None,
         "larger than the limit of 10 MiB": Reply(too_much),
         "limit of 10 MiB": Reply(gzip.compress(too_much, 1), headers={"Content-Encoding": "gzip"}),
-        "could not be fetched": Reply(b"\x1f\x8b not gzip", headers={"Content-Encoding": "gzip"}),
+        "10 MiB (the setting": endless(b"HTTP/1.1 200 OK\r\n\r\n", b" " * 2**16),
+        "headers are larger than": endless(b"HTTP/1.1 200 OK\r\n", b"X: %s\r\n" % (b"x" * 8000)),
+        "limit of 256 KiB": endless(b"", b"HTTP/1.1 100 Continue\r\nX: %s\r\n\r\n" % (b"x" * 8000)),
+        "compressed more often": Reply(gzip.compress(gzip.compress(b"x")), headers={"Content-Encoding": "gzip, gzip"}),
+        "not compressed as its Content-Encoding says": Reply(
+            b"\x1f\x8b not gzip", headers={"Content-Encoding": "gzip"}
+        ),
         "`request.max_redirects` (5)": redirect("/"),
-        "could not be": redirect("http://[::1/"),
+        "not an address": redirect("http://[::1/"),
         "connection was refused": None,
     }
     sites = [new_site() for _ in pages]
@@ -51,6 +66,12 @@ def test_each_failure_names_its_url_and_cause(cli, new_site):
         assert error.startswith(sites[number].url)
         assert cause in error
         assert error in done.err
+
+
+def test_long_header_that_a_browser_takes_is_no_failure(cli, site):
+    site["/"] = Reply(listing("a"), headers={"Content-Security-Policy": "x" * 100_000})
+
+    assert stories(cli("feed", cli.write("x.yml", config(site.url))).out) == ["a"]
 
 
 def test_page_that_drips_is_given_up_on(cli, site):
