@@ -27,9 +27,6 @@ ARGUMENTS = (
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
-    # Images are then not even asked for. The rest repeats what Playwright sets here: that there is a mouse.
-    "--blink-settings=imagesEnabled=false,"
-    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
     # UDP would go around the proxy that guards a page. The headless shell reads the second spelling.
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

@@ -179,6 +179,25 @@ def test_images_fonts_and_media_are_not_loaded_and_an_image_keeps_its_address(fe
 
 
 @together
+def test_script_that_waits_for_its_images_goes_on(feed):
+    foreign = feed.new_site("127.0.0.3")
+    feed.site["/"] = app(
+        """const image = (src, keys) => Object.assign(new Image(), keys, {src});
+        const ended = image => new Promise(end => image.onload = image.onerror = event => end(event.type));
+        Promise.all([
+            ended(document.body.appendChild(image('/shown.png'))),
+            ended(image('/preloaded.png')),
+            ended(image(document.querySelector('link').href, {crossOrigin: 'anonymous'})),
+            image('/decoded.png').decode().then(() => 'decoded', () => 'broken'),
+        ]).then(ends => add(ends.join('-')))""",
+        f"<link href={foreign.url}/foreign.png>",
+    )
+    yield
+    assert feed.stories == ["load-load-load-decoded"]
+    assert (feed.site.paths, foreign.paths) == (["/"], [])
+
+
+@together
 def test_article_settles_and_takes_none_of_the_listings_steps(feed):
     text = "The harbour wall was mended on Monday, after a winter of storms had opened it in three places. " * 8
     feed.site["/"] = app("add('a')")
