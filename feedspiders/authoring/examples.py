@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from feedspiders.listing.detect.found import Item, Source, Spot
-from feedspiders.markup.images import image_source
+from feedspiders.markup.images import image_source, source_attribute
 from feedspiders.markup.tree import Element
 
 DETECTED_FIELDS = ("title", "url", "published_at", "description", "image")
@@ -46,6 +46,7 @@ def _link_of_title(source: Source) -> Spot | None:
 
 def _picture(card: Element) -> Spot | None:
     for image in card.iter("img"):
-        if address := image_source(image):
-            return next((Spot(image, name) for name, value in image.items() if value.strip() == address), None)
+        if image_source(image):
+            name = source_attribute(image)
+            return Spot(image, name) if name else None
     return None

@@ -17,6 +17,7 @@ class Relation(Enum):
     """Where a hook is, seen from the element. The value writes it as CSS, and they are written in this order."""
 
     INSIDE = "{} "
+    GRANDCHILD_OF = "{} > * > "
     CHILD_OF = "{} > "
     AFTER = "{} + "
     IS = "{}"
@@ -25,9 +26,9 @@ class Relation(Enum):
     HAS_CHILD = ":has(> {})"
 
 
-_COSTS = dict(zip(Relation, (0.3, 0.2, 2.0, 0.0, 2.0, 1.5, 2.0), strict=True))
+_COSTS = dict(zip(Relation, (0.3, 3.0, 0.2, 2.0, 0.0, 2.0, 1.5, 2.0), strict=True))
 # CSS has room for one of each of these groups before an element.
-_EXCLUSIVE = ({Relation.INSIDE, Relation.CHILD_OF}, {Relation.AFTER})
+_EXCLUSIVE = ({Relation.INSIDE, Relation.GRANDCHILD_OF, Relation.CHILD_OF}, {Relation.AFTER})
 
 
 class Trait(NamedTuple):
@@ -85,7 +86,11 @@ class Traits:
         """The traits of an element that come from itself and its nearer relatives."""
         above = list(islice(takewhile(self._hooks.__contains__, element.iterancestors()), _MAX_RELATIVES))
         traits = set(self.own(element))
-        for relation, relatives in ((Relation.INSIDE, above), (Relation.CHILD_OF, above[:1])):
+        for relation, relatives in (
+            (Relation.INSIDE, above),
+            (Relation.CHILD_OF, above[:1]),
+            (Relation.GRANDCHILD_OF, above[1:2]),
+        ):
             traits.update(Trait(relation, hook) for relative in relatives for hook in self._hooks[relative])
         for relation, others in (
             (Relation.AFTER, islice(element.itersiblings(preceding=True), 1)),
@@ -107,6 +112,8 @@ def _related(holders: set[Element], relation: Relation) -> set[Element]:
     match relation:
         case Relation.INSIDE:
             return _reached(holders, list)
+        case Relation.GRANDCHILD_OF:
+            return {inner for holder in holders for child in holder for inner in child}
         case Relation.CHILD_OF:
             return {child for holder in holders for child in holder}
         case Relation.AFTER:

@@ -9,8 +9,7 @@ from feedspiders.authoring.values import Value, value_of
 from feedspiders.config.selectors import Selectors
 from feedspiders.items import Entry
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.entries import build_entry
-from feedspiders.listing.selected import read_items
+from feedspiders.listing.selected import entry_from, read_items
 from feedspiders.markup.css import select, select_elements
 from feedspiders.markup.tree import Element
 from feedspiders.markup.urls import link_key
@@ -46,7 +45,7 @@ class Trial:
     def agreement(self, section: Settings, field: str) -> Agreement:
         items = read_items(list(self.known), Selectors.model_validate(section), self._context)
         before = [self._value(entry, field) for entry in self.known.values()]
-        now = [self._value(build_entry(item, self._context.document.page.url), field) for item in items]
+        now = [self._value(entry_from(item, self._context), field) for item in items]
         same = sum(old is not None and old == new for old, new in zip(before, now, strict=True))
         return Agreement(same, sum(map(bool, now)), sum(map(bool, before)))
 

@@ -11,7 +11,8 @@ from feedspiders.listing.detect.records import read_records, record_lists
 from feedspiders.listing.detect.search import detect
 from feedspiders.listing.detect.sitemap import sitemap_items, sitemap_parts, sitemap_url
 from feedspiders.listing.detect.wordpress import posts_url
-from feedspiders.listing.entries import RawItem, build_entry, first_of_each
+from feedspiders.listing.entries import RawItem, first_of_each
+from feedspiders.listing.selected import entry_from
 from feedspiders.markup.obstacles import is_app_shell
 from feedspiders.markup.urls import link_key, normalise
 
@@ -74,7 +75,7 @@ def _entry(item: Item, context: PageContext) -> Entry | None:
         image=item.image,
         id=urlsplit(item.url).path if item.url else None,
     )
-    return build_entry(raw, context.document.page.url)
+    return entry_from(raw, context)
 
 
 def _site(url: str) -> str:

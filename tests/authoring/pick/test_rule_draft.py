@@ -24,7 +24,7 @@ def story(subject):
     <h2 class="headline">The {subject} returns</h2><span class="desk">Harbour desk</span>
     <time datetime="2026-03-04T10:00Z"><i>last week</i></time>
     <div class="text">{'<p class="plug"><b>Buy</b> rope</p>'.join(paragraphs)}
-    <ul class="share"><li><a href="/share">Share this</a><li><a href="/mail">Mail this</a></ul></div>
+    <nav class="share"><p><a href="/share">Share this</a><p><a href="/mail">Mail this</a></nav></div>
     <a class="onward" href="?page=2"><span>More</span></a></article>"""
     return Page(f"https://www.a.test/{subject}", html.encode())
 
@@ -76,7 +76,7 @@ def test_plain_paragraph_is_stripped_alone(draft):
 
 
 def test_strip_widens_but_never_takes_the_body(draft):
-    draft.write("strip", ".plug\n.share li")
+    draft.write("strip", ".plug\n.share p")
     draft.widen("strip")
     assert draft.selectors["strip"] == ".plug\n.share"
     with pytest.raises(ConfigError, match="nothing wider"):

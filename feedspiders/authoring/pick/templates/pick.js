@@ -122,6 +122,8 @@ function loadImages(frameDocument) {
   async function loadInTurn() {
     while (waiting[0]?.isConnected) {
       const [image] = waiting.splice(Math.max(0, waiting.findIndex(isInSight)), 1);
+      // A lazy image that is out of sight would never load, and would hold up all the others.
+      image.loading = "eager";
       image.src = image.dataset.pickSrc;
       await image.decode().catch(() => {});
     }
