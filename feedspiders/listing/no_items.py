@@ -50,7 +50,7 @@ def _advice(config: FeedConfig, document: Document) -> str:
         return "The page is JSON, whose items a selector such as `array > object` finds"
     if is_app_shell(document) and config.strategy in ("faraday", "local_file"):
         return "The page looks script-built; try `strategy: browserless`"
-    return "If the site has changed, try `feedspiders repair`; if its list is at times empty, set `allow_empty: true`"
+    return "Check the selector, or set `allow_empty: true` if the list is empty at times"
 
 
 def _error(cause: str, advice: str) -> NoItemsError:

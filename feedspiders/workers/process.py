@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import logging
 import os
 import pickle
 import signal
@@ -60,6 +61,8 @@ def serve() -> None:
     # Where a pipe can hold a whole page, a worker does not wait for the engine to pass it on piece by piece.
     with suppress(AttributeError, OSError):
         fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    # A library's warning on stderr would have cron send mail after every run.
+    logging.captureWarnings(True)
     garbage.collect_rarely()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:

@@ -13,7 +13,7 @@ SLOW = {"post_process": {"name": "gsub", "pattern": "(a|aa)+$", "replacement": "
 @pytest.mark.parametrize(
     ("page", "advice"),
     [
-        ("<p>Moved</p>", "feedspiders repair"),
+        ("<p>Moved</p>", "allow_empty"),
         ('<div id="root"></div><script src="/app.js"></script>', "strategy: browserless"),
         ("[]", "array > object"),
         ("<rss><channel/></rss>", "leave out `selectors`"),

@@ -39,7 +39,7 @@ def test_failed_feed_keeps_its_file_and_is_announced_once_each_way(cli, site):
     row = report(feed.parent)["news"]
     assert (row["status"], row["items"], row["last_success"]) == ("failed", 1, worked)
     assert "article" in row["error"]
-    assert "feedspiders repair" in row["error"]
+    assert row["error"].count("feedspiders repair") == 1
     assert feed.read_bytes() == good
 
     site["/"] = listing("a")

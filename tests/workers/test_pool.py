@@ -1,6 +1,7 @@
 import asyncio
 import os
 import time
+import warnings
 from functools import partial
 
 import psutil
@@ -50,3 +51,8 @@ def test_call_that_overruns_is_given_up_on(much_work):
 
     assert isinstance(outcome, PageError)
     assert "gave up after 0.2 s" in str(outcome)
+
+
+def test_librarys_warning_in_a_worker_is_not_printed(capfd):
+    assert run_together(partial(warnings.warn, "this will change", FutureWarning)) == [None]
+    assert capfd.readouterr().err == ""
