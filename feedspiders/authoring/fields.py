@@ -25,12 +25,14 @@ def items_settings(root: Element, examples: Sequence[Example]) -> str | None:
 
 
 def field_settings(items: Sequence[Element], spots: Sequence[Spot], effort: Effort = THOROUGH) -> Settings | None:
-    """The `selector`, `extractor` and `attribute` that read most of the spots."""
+    """The `selector`, `extractor` and `attribute` that read most of those spots that are in the items."""
+    scopes = set(items)
+    spots = [spot for spot in spots if not scopes.isdisjoint((spot.element, *spot.element.iterancestors()))]
     if not spots:
         return None
     attribute = Counter(spot.attribute for spot in spots).most_common(1)[0][0]
     elements = [spot.element for spot in spots if spot.attribute == attribute]
-    on_items = len(set(items).intersection(elements))
+    on_items = len(scopes.intersection(elements))
     if attribute == "href" and 0 < on_items < len(elements):
         return {"selector": _OWN_OR_FIRST_LINK, **_extractor(attribute)}
     if 2 * on_items > len(elements):

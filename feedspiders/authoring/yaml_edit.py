@@ -1,6 +1,7 @@
 """Changing values in a YAML text and nothing else: its comments, order, quotes and line ends stay."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import yaml
 from feedspiders.authoring.config_text import config_yaml
 
 _ONE_LINE = 1 << 20
+_COMMENT = re.compile(r"#[^\r\n]*")
 
 
 @dataclass
@@ -22,6 +24,7 @@ class _Node:
     style: str | None = None
     is_flow: bool = False
     members: dict[str, tuple["_Node", "_Node"]] = field(default_factory=dict)
+    inner: list["_Node"] = field(default_factory=list)
 
 
 class _Edit(NamedTuple):
@@ -48,6 +51,7 @@ def _node(event: Any, events: Iterator[Any]) -> _Node:
         inner: list[tuple[Any, _Node]] = []
         while type(last := next(events)) not in (yaml.MappingEndEvent, yaml.SequenceEndEvent):
             inner.append((last, _node(last, events)))
+        node.inner = [each for _, each in inner]
         node.is_flow = bool(event.flow_style)
         # A block's own end mark lies past the comments that follow it.
         node.end = last.end_mark.index if node.is_flow else inner[-1][1].end
@@ -65,12 +69,16 @@ def _edits(text: str, node: _Node, old: Mapping[str, Any], new: Mapping[str, Any
             added[name] = new.get(name) if "<<" in node.members else _difference(old.get(name), new.get(name))
             continue
         key, value = node.members[name]
-        if name not in new:
-            yield _removal(text, node, key, value)
-        elif isinstance(new[name], dict) and _staying(value, old[name], new[name]):
+        if isinstance(new.get(name), dict) and _staying(value, old[name], new[name]):
             yield from _edits(text, value, old[name], new[name])
+            continue
+        if name in new:
+            edit = _replacement(text, key, value, new[name], in_flow=node.is_flow)
         else:
-            yield _replacement(text, key, value, new[name], in_flow=node.is_flow)
+            edit = _removal(text, node, key, value)
+        yield edit
+        if not node.is_flow:
+            yield _rescued_comments(text, key, value, edit)
     if added:
         yield _addition(text, node, *_staying(node, old, new)[-1], added)
 
@@ -97,6 +105,19 @@ def _removal(text: str, node: _Node, key: _Node, value: _Node) -> _Edit:
     if node.is_flow:
         return _Edit(value.start, value.end, "null")
     return _Edit(_end_of_line_before(text, key.start), _end_of_line(text, _end(text, value)), "")
+
+
+def _rescued_comments(text: str, key: _Node, value: _Node, edit: _Edit) -> _Edit:
+    """The comments in what an edit takes out, on lines of their own after it."""
+    bounds = [key.end, *_scalar_bounds(value), edit.end]
+    gaps = zip(bounds[::2], bounds[1::2], strict=True)
+    comments = (comment for start, end in gaps for comment in _COMMENT.findall(text, start, end))
+    at = _end_of_line(text, edit.end)
+    return _Edit(at, at, "".join(f"\n{' ' * key.column}{comment}" for comment in comments))
+
+
+def _scalar_bounds(node: _Node) -> list[int]:
+    return [bound for each in node.inner for bound in _scalar_bounds(each)] or [node.start, node.end]
 
 
 def _addition(text: str, node: _Node, last_key: _Node, last: _Node, added: Mapping[str, Any]) -> _Edit:

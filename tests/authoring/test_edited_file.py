@@ -43,6 +43,19 @@ def test_keys_come_and_go_between_the_comments(tmp_path, start, line_end):
     assert saved(tmp_path, before.replace("\n", line_end), changes)[0] == after.replace("\n", line_end)
 
 
+def test_comments_outlive_the_keys_that_they_were_written_beside(tmp_path):
+    start = f"{CHANNEL}selectors:\n  items: {{selector: li}}\n  title:"
+    before = (
+        f"{start}\n    selector: b\n    post_process: # tidy\n      # first\n"
+        "      - {name: gsub, pattern: 'No #1', replacement: x} # rank\n  url: # own\n    # odd\n    selector: a\n"
+    )
+    after = (
+        f"{start}\n    selector: b\n    # tidy\n    # first\n    # rank\n"
+        '  url: {"extractor": "href"}\n  # own\n  # odd\n'
+    )
+    assert saved(tmp_path, before, {"title": {"selector": "b"}, "url": {"extractor": "href"}})[0] == after
+
+
 def test_json_stays_json(tmp_path):
     config = {"channel": {"url": "https://site.test/"}, "selectors": {"items": {"selector": "li", "enhance": False}}}
     changes = {"items": {"selector": "[a]", "enhance": "false"}, "title": {"selector": "b"}}
