@@ -14,8 +14,10 @@ from feedspiders.errors import FeedspidersError, NoItemsError
 from feedspiders.items import Entry
 from feedspiders.jobs import Source
 from feedspiders.listing.context import PageContext
+from feedspiders.listing.detect.search import detect
 from feedspiders.listing.read import read_document
 from feedspiders.markup.obstacles import is_app_shell
+from feedspiders.markup.urls import link_key
 from feedspiders.network.context import FeedContext
 from feedspiders.overrides import overridden
 from feedspiders.run.pages import PageReader
@@ -68,7 +70,7 @@ async def mend(
         entries = read_document(config, context.document, now).entries
         shared = (f"`{other}` shares these selectors." for other in file.set_selectors(name, result.selectors))
         verdict = f"repaired: the new selectors find {len(entries)} items, {result.found} of them known."
-        return Mending(verdict, entries, (*_doubts(result), *shared))
+        return Mending(verdict, entries, (*_doubts(result), *_left_out(entries, context), *shared))
 
     return await visit(session, FeedContext(overridden(file.config(name), **changes)), now, study)
 
@@ -77,6 +79,18 @@ def _advice(context: PageContext) -> str:
     if is_app_shell(context.document):
         return "The page looks script-built now; try again with `strategy: browserless`."
     return "If the list has moved, update `channel.url`; else `feedspiders capture` or `pick` writes a new config."
+
+
+def _left_out(entries: Sequence[Entry], context: PageContext) -> Iterator[str]:
+    """No known item vouches for a layout that only new ones have, such as the lead story's."""
+    selected = {link_key(entry.url) for entry in entries if entry.url}
+    detected = {link_key(item.url): item for item in detect(context.document, context.dates).items if item.url}
+    missed = [item for key, item in detected.items() if key not in selected]
+    if missed and 2 * len(missed) < len(detected):
+        yield (
+            f"the selectors leave out {len(missed)} of the {len(detected)} items detected, "
+            f'such as "{missed[0].title}". If the feed should have them, `feedspiders pick` can add them.'
+        )
 
 
 def _doubts(result: Repair) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from feedspiders.authoring.clues import Clue
 from feedspiders.authoring.fields import Settings, effort_for, field_settings
-from feedspiders.authoring.trial import Trial
+from feedspiders.authoring.trial import Agreement, Trial
 from feedspiders.authoring.values import FIELDS
 from feedspiders.config.selectors import OLDER_NAMES, Selectors
 
@@ -26,11 +26,18 @@ def with_fields_mended(section: Settings, keys: Mapping[str, str], clues: Sequen
     for key, field in keys.items():
         old = section.get(key) or {}
         proposals = [section | {key: settings} for settings in _proposals(old, field, clues, trial)]
-        # A few known items may share a quirk, so of two that serve them equally, the one that reaches more items wins.
-        merits = [(trial.agreement(each, field), trial.reach(each[key].get("selector"))) for each in proposals]
-        if proposals and not trial.agreement(section, field).will_do(max(merits)[0]):
+        merits = [_merit(each, key, field, trial) for each in proposals]
+        if proposals and not trial.agreement(section, field).will_do(max(merits)[1]):
             section = proposals[merits.index(max(merits))]
     return section
+
+
+def _merit(section: Settings, key: str, field: str, trial: Trial) -> tuple[bool, Agreement, int]:
+    agreement = trial.agreement(section, field)
+    # Where nearly all links have moved, new ones for every item beat the few old ones that are left.
+    is_usable = field not in VITAL or agreement.is_mostly_filled
+    # A few known items may share a quirk, so of two that serve them equally, the one that reaches more items wins.
+    return is_usable, agreement, trial.reach(section[key].get("selector"))
 
 
 def _proposals(old: Settings, field: str, clues: Sequence[Clue], trial: Trial) -> Iterator[Settings]:

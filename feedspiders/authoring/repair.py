@@ -54,7 +54,7 @@ def repair(section: Settings, known: Sequence[Entry], context: PageContext) -> R
     if 2 * best.found < sum(bool(clue.sighting.entry) for clue in clues):
         raise NotRepairableError("its known items are on the page, but no selector tells them from the rest")
     for key, agreement in best.agreements.items():
-        if keys[key] in VITAL and 2 * agreement.filled < agreement.known:
+        if keys[key] in VITAL and not agreement.is_mostly_filled:
             raise NotRepairableError(f"its known items are on the page, but their `{key}` is nowhere beside them")
     return best
 

@@ -86,6 +86,14 @@ def test_new_item_with_an_old_title_is_told_by_its_link(repaired, read):
     assert titles(read(new_page, result.selectors)) == [TITLES[2], *TITLES[2:]]
 
 
+def test_links_are_found_when_all_but_one_have_moved(repaired, read):
+    moved = cards('<li><a href="/v2{href}">{title}</a></li>', range(2, 7))
+    unmoved = cards('<li><a href="/v2{href}">{title}</a> <a class="old" href="{href}">Archived</a></li>', [7])
+    new_page = page(f"<ul>{moved}{unmoved}</ul>")
+    urls = [entry.url for entry in read(new_page, repaired(new_page).selectors)]
+    assert urls == [f"https://site.test/v2/story/{n}" for n in range(2, 8)]
+
+
 def test_lead_story_in_its_own_layout_is_kept(repaired, read):
     lead = cards('<section class="lead"><h1><a href="{href}">{title}</a></h1></section>', [2])
     new_page = page(f"{lead}<ul>{cards(PLAIN, range(3, 8))}</ul>")

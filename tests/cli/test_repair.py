@@ -54,6 +54,12 @@ def test_redesigned_site_is_repaired_and_its_items_keep_their_guids(cli, site):
     assert before.items() <= after.items()
 
 
+def test_new_lead_story_that_the_selectors_miss_is_named(cli, site):
+    lead = cards('<section><h1><a href="/news/{slug}">{title}</a></h1><p>{summary}</p></section>', [0])
+    config = run_then_redesign(cli, site, page(f"<main>{lead}<ul>{cards(NEW, range(1, 6))}</ul></main>"))
+    assert f'leave out 1 of the 6 items detected, such as "{TITLES[0]}"' in cli("repair", config).err
+
+
 def test_page_without_the_known_items_leaves_the_file_alone(cli, site):
     config = run_then_redesign(cli, site, page(f"<ul>{cards(NEW, [0, 1])}</ul>"), "--out", "public")
     written = config.read_text()

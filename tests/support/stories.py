@@ -19,6 +19,10 @@ LAYOUTS = {
     "read more": '<div><h3>{title}</h3><p>{summary}</p><a href="{href}">Read more</a></div>',
     "read more, with no heading": '<div><b>{title}</b><p>{summary}</p><a href="{href}">More</a></div>',
     "empty link over the card": '<div><a href="{href}"></a><h3>{title}</h3><p>{summary}</p></div>',
+    "links that share a label": '<div><a href="{href}" title="Open"></a><div>{title}</div><p>{summary}</p></div>',
+    "label around the title": '<div><a href="{href}" aria-label="Read about {title}"></a><div>{title}</div></div>',
+    "title for screen readers": '<div><h3>{title}</h3><a href="{href}">More<span> about {title}</span></a></div>',
+    "heading by role": '<a href="{href}"><div>News from around the coast</div><div role="heading">{title}</div></a>',
     "pictures": '<div><a href="{href}"><img src="/{n}.jpg" alt="{title}"></a></div>',
     "tag and author first": (
         '<div><a href="/tag/t{n}">Topic number {n}</a> <a href="/author/a{n}">Writer number {n}</a>'

@@ -18,7 +18,8 @@ _MAX_DEPTH = 150  # a card is read whole, so cards inside cards multiply the wor
 # A version number after `/tag/` is a release.
 TAXONOMY = re.compile(
     r"/(?:tags?|tagged|categor(?:y|ies|ie|ia)|kategorie|labels?|authors?|autor|auteur|users?|u|members?|profiles?|page)"
-    r"/(?!v?\d+\.\d)[^/]+/?$|\?(?:tag|cat|category|author|paged?)=[^&]*$|/(?:member|memberlist|profile)\.php",
+    r"/(?!v?\d+\.\d)[^/]+/?$|\?(?:tag|cat|category|author|paged?)=[^&]*$|/(?:member|memberlist|profile)\.php"
+    r"|/20\d\d/[01]\d/?$",
     re.IGNORECASE,
 )
 _TAXONOMY_RELATIONS = frozenset({"tag", "category", "author", "next", "prev"})
@@ -32,7 +33,7 @@ class Link(NamedTuple):
     heading: Element | None
     """The heading around the anchor, or in it."""
     is_taxonomy: bool
-    """It leads to a tag, a person or another page of the list."""
+    """It leads to a tag, a person, a month's archive or another page of the list."""
 
 
 def page_links(document: Document, places: Places) -> list[Link]:

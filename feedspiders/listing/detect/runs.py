@@ -86,10 +86,17 @@ def _readings(members: _Members) -> Iterator[list[Title | None]]:
     """The links under their own words and, as "Read more" needs, under the titles of their cards."""
     own = [own_title(link) for link, _ in members]
     yield own
-    if 2 * len({title.text for title in own if title}) <= len(own):
-        yield [borrowed_title(link, card, None) for link, card in members]
+    if _are_repetitive(own):
+        yield (borrowed := [borrowed_title(link, card, None) for link, card in members])
+        # Every picture may be called "thumbnail", and every link "Open".
+        if (labels := [title for title in borrowed if title and title.attribute]) and _are_repetitive(labels):
+            yield [borrowed_title(link, card, None, trusts_label=False) for link, card in members]
     elif not all(title and title.marked for title in own):
         yield [borrowed_title(link, card, title) for (link, card), title in zip(members, own, strict=True)]
+
+
+def _are_repetitive(titles: Sequence[Title | None]) -> bool:
+    return 2 * len({title.text for title in titles if title}) <= len(titles)
 
 
 def _first_of_each_address(links: list[Link]) -> list[Link]:

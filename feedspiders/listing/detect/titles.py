@@ -37,7 +37,7 @@ def own_title(link: Link) -> Title | None:
     return next(marked_titles(anchor), None) or _title(_line_for(link, anchor), marked=named)
 
 
-def borrowed_title(link: Link, card: Element, own: Title | None) -> Title | None:
+def borrowed_title(link: Link, card: Element, own: Title | None, *, trusts_label: bool = True) -> Title | None:
     """The marked title of the card, unless that has a link of its own; else `own`; else whatever names the link."""
     if own and letters_of(own.text) == _slug(link):
         return own
@@ -45,10 +45,11 @@ def borrowed_title(link: Link, card: Element, own: Title | None) -> Title | None
     if title is None:
         if own:
             return own
-        title = _label(link) or _title(_line_for(link, card), marked=False)
+        label, line = _label(link) if trusts_label else None, _title(_line_for(link, card), marked=False)
+        title = label if label and not (line and _wraps(label, line)) else line
     if title is None or _leads_elsewhere(title.element, link):
         return None
-    return title._replace(borrowed=True)
+    return title._replace(borrowed=not (own and _wraps(own, title)))
 
 
 def title_of(card: Element) -> Title | None:
@@ -64,6 +65,11 @@ def marked_titles(container: Element) -> Iterator[Title]:
     for inner in islice(container.iterdescendants(), _MAX_PARTS):
         if _is_named_title(inner) and (title := _title(_innermost(inner), marked=True)):
             yield title
+
+
+def _wraps(longer: Title, title: Title) -> bool:
+    """For screen readers, a link is often called "Read more about TITLE"."""
+    return longer.text != title.text and longer.text.endswith(title.text) and 2 * len(title.text) > len(longer.text)
 
 
 def _heading_rank(heading: Element) -> tuple[bool, bool, str]:
@@ -96,7 +102,7 @@ def _title(element: Element, *, marked: bool) -> Title | None:
 
 def _is_named_title(element: Element) -> bool:
     words = name_words(element)
-    return not _TITLE_WORDS.isdisjoint(words) and _OTHER_WORDS.isdisjoint(words)
+    return (not _TITLE_WORDS.isdisjoint(words) or element.get("role") == "heading") and _OTHER_WORDS.isdisjoint(words)
 
 
 def _innermost(named: Element) -> Element:

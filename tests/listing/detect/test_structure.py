@@ -27,6 +27,11 @@ def test_list_is_found_among_menus(auto, template):
     assert stories(auto(page(f"<div>{cards(template)}</div>"))) == expected()
 
 
+def test_monthly_archives_are_not_items(auto):
+    months = "".join(f'<li><a href="/2025/{month:02}/">Archive of {month}/2025</a></li>' for month in range(1, 13))
+    assert stories(auto(page(f"<ul>{cards(LAYOUTS['bare links'])}</ul><ul>{months}</ul>"))) == expected()
+
+
 def test_forum_table_gives_its_threads(auto):
     row = (
         '<tr><td><a href="/board/{n}">Board {n}</a></td><td><a href="{href}">{title}</a></td>'
