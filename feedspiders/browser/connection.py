@@ -1,6 +1,7 @@
 """One browser, from its start to its end: scrapy-playwright's handler, with our own way through a page."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from itertools import count
@@ -24,6 +25,9 @@ from feedspiders.network.guard import Guard
 
 _LAUNCHED_LIFE_SECONDS = 300
 _CLOSING_SECONDS = 10
+
+# Else the library asks the browser about each request for a debug line, whether or not Scrapy shows it.
+logging.getLogger("scrapy-playwright").setLevel(logging.INFO)
 
 
 class Connection(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
@@ -127,6 +131,9 @@ class Connection(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             # No site has had a say yet, so the browser is at fault.
             self._retired.set()
             raise
+        # While anything listens, each of the page's requests is sent to Python once more.
+        page.remove_listener("request", self._increment_request_stats)
+        page.remove_listener("response", self._increment_response_stats)
         return page
 
     @asynccontextmanager
