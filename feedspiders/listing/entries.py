@@ -76,17 +76,9 @@ def first_of_each(entries: Iterable[Entry | None]) -> tuple[Entry, ...]:
 
 def size_of(entry: Entry) -> int:
     """In characters."""
-    texts = (
-        entry.guid,
-        entry.title,
-        entry.url,
-        entry.summary,
-        entry.content,
-        entry.author,
-        entry.image,
-        entry.comments,
-    )
-    return sum(map(len, filter(None, (*texts, *entry.categories, entry.enclosure and entry.enclosure.url))))
+    texts = (entry.guid, entry.title, entry.summary, entry.content, entry.author, *entry.categories)
+    addresses = (entry.url, entry.image, entry.comments, entry.enclosure.url if entry.enclosure else None)
+    return sum(len(text) for text in (*texts, *addresses) if text)
 
 
 def guid_of(source: str) -> str:

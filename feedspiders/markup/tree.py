@@ -19,12 +19,16 @@ FULL_NAME = "full-name"
 
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r\f")
 _FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
-# The lookahead turns every ordinary tag away quickly.
-_CROWDED_TAG = re.compile(
-    rb"""<(?=[^<]{%d})[a-zA-Z](?:[^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)[\s/]*+|[\s/]++)){%d}"""
-    % (3 * MAX_ATTRIBUTES, MAX_ATTRIBUTES + 2)
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+_TAG_END = rf"(?:{_ATTRIBUTE}){{0,{MAX_ATTRIBUTES}}}+[\s/]*+(?:>|\Z)"
+_RAW_TEXT = "|".join(
+    rf"{tag}(?=[\s/>]){_TAG_END}(?:[^<]++|<(?!/{tag}))*+" for tag in ("script", "style", "textarea", "title")
 )
-_SCRIPT = re.compile(rb"<script\b.*?(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
+# Splits a page as HTML5 does. Every repeat is possessive, so that it reads each byte about once.
+_WITHOUT_CROWDED_TAG = re.compile(
+    rf"(?:[^<]*+<(?:(?i:{_RAW_TEXT})|[a-zA-Z][^\s/>]*+{_TAG_END}|!--.*?(?:-->|\Z)|(?![a-zA-Z])))*+[^<]*+".encode(),
+    re.DOTALL,
+)
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _HTML5_VOID_TAGS = ("embed", "source", "track", "wbr")
 _DROPPED = "feedspiders-dropped"
@@ -52,7 +56,7 @@ def parse_fragment(html: str) -> Element:
 
 def check_attributes(source: bytes) -> None:
     """Parsers take quadratic time over the attributes of one tag."""
-    if _CROWDED_TAG.search(source) and _CROWDED_TAG.search(_SCRIPT.sub(b"", source)):
+    if len(source) > 2 * MAX_ATTRIBUTES and not _WITHOUT_CROWDED_TAG.fullmatch(source):
         raise TooDeepError(f"a tag has more than {MAX_ATTRIBUTES:,} attributes")
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from feedspiders.errors import PageError
 from feedspiders.markup.text import xml_safe
-from feedspiders.markup.tree import FULL_NAME, Element
+from feedspiders.markup.tree import FULL_NAME, MAX_ATTRIBUTES, Element
 
 # A CDATA section is matched only to be passed over.
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#[0-9]{1,10};|#x[0-9a-fA-F]{1,8};|\w{1,32};)?", re.DOTALL)
@@ -44,6 +44,8 @@ def _simplify_names(root: Element) -> None:
     plain = {name for _, prefix, name in names if not prefix}
     for element, prefix, name in names:
         element.tag = f"{prefix}-{name}" if prefix and name in plain else name
+        if len(element.attrib) > MAX_ATTRIBUTES:
+            raise PageError(f"a tag has more than {MAX_ATTRIBUTES:,} attributes")
         for attribute, value in element.items():
             simple = _local_name(attribute)
             if element.get(simple) is None:

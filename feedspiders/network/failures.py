@@ -40,6 +40,8 @@ def from_status(status: int, page: Page, settings: BaseSettings) -> FetchError:
 
 def from_exception(error: Exception, settings: BaseSettings) -> FetchError:
     detail = _detail(error)
+    if limit := _limit_met(error, detail, settings):
+        return FetchError(limit)
     match error:
         case exceptions.DownloadTimeoutError():
             return FetchError(f"timed out after {settings.getfloat('DOWNLOAD_TIMEOUT'):g} s.", passing=True)
@@ -49,14 +51,6 @@ def from_exception(error: Exception, settings: BaseSettings) -> FetchError:
             return FetchError("the connection was refused. Check the address, and that the site is up.", passing=True)
         case exceptions.ResponseDataLossError():
             return FetchError("the connection was cut before the page was complete.", passing=True)
-        # A page that does not state its length is cancelled without a word.
-        case _ if isinstance(error, exceptions.DownloadCancelledError) or "MaxSizeExceeded" in detail:
-            limit = settings.getint("DOWNLOAD_MAXSIZE") / 2**20
-            return FetchError(f"the page is larger than the limit of {limit:g} MiB (the setting DOWNLOAD_MAXSIZE).")
-        case exceptions.DownloadFailedError() if HeadersTooLargeError.__name__ in detail:
-            return FetchError(f"its headers are larger than the limit of {MAX_HEADER_BYTES >> 10} KiB.")
-        case exceptions.IgnoreRequest() if "MaxEncodingCount" in detail:
-            return FetchError("the page is compressed more often than the setting COMPRESSION_MAX_ENCODINGS allows.")
         case exceptions.DecompressionError():
             return FetchError(f"the page is not compressed as its Content-Encoding says ({detail}).")
         case exceptions.DownloadFailedError() if "certificate" in detail.lower() or "Verification" in detail:
@@ -64,6 +58,18 @@ def from_exception(error: Exception, settings: BaseSettings) -> FetchError:
         case exceptions.DownloadFailedError() | OSError():
             return FetchError(f"the connection failed ({detail}).", passing=True)
     return FetchError(f"could not be fetched ({detail}).")
+
+
+def _limit_met(error: Exception, detail: str, settings: BaseSettings) -> str | None:
+    # A page that does not state its length is cancelled without a word.
+    if isinstance(error, exceptions.DownloadCancelledError) or "MaxSizeExceeded" in detail:
+        limit = settings.getint("DOWNLOAD_MAXSIZE") / 2**20
+        return f"the page is larger than the limit of {limit:g} MiB (the setting DOWNLOAD_MAXSIZE)."
+    if HeadersTooLargeError.__name__ in detail:
+        return f"its headers are larger than the limit of {MAX_HEADER_BYTES >> 10} KiB."
+    if "MaxEncodingCount" in detail:
+        return "the page is compressed more often than the setting COMPRESSION_MAX_ENCODINGS allows."
+    return None
 
 
 def _detail(error: BaseException) -> str:

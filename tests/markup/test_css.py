@@ -32,6 +32,8 @@ def by_id(name):
         ("li:gt(1)", "b c"),
         ("li:lt(3)", "a b"),
         ("li:not(:first)", "b c"),
+        ("li:not(li:first)", "b c"),
+        ("li:not(li:last)", "a b"),
         ("a:first", "a-link c-link"),
         ("li.advert:first", ""),
         ("#a ~ li:first", "b"),

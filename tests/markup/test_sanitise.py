@@ -52,6 +52,28 @@ def test_endless_nesting_is_refused(clean):
         clean("<div>" * 50_000, BASE)
 
 
+@pytest.mark.parametrize("clean", [sanitise, sanitise_article])
+@pytest.mark.parametrize(
+    ("html", "base", "cause"),
+    [
+        ("<p " + " ".join(f"a{n}" for n in range(2100)) + ">x", BASE, "more than 2,000 attributes"),
+        ("".join(f'<b class="{n}">' for n in range(1000)) + "<p>x" * 2000, BASE, "nested too deep for its length"),
+        ('<a href="a">x</a>' * 3000, BASE + "b" * 7000 + "/", "more than 20,000,000 characters"),
+    ],
+    ids=["attributes", "formatting", "links"],
+)
+def test_html_that_would_multiply_the_work_is_refused(clean, html, base, cause):
+    with pytest.raises(PageError, match=cause):
+        clean(html, base)
+    assert clean('<a href="a">x</a>', BASE).startswith(f'<a href="{BASE}a"')
+
+
+def test_srcset_keeps_its_first_100_candidates():
+    srcset = ", ".join(f"{width}.jpg {width}w" for width in range(1, 200))
+    [image] = parse_fragment(sanitise(f'<img src="a.jpg" srcset="{srcset}">', BASE))
+    assert image.get("srcset").endswith(f"{BASE}100.jpg 100w")
+
+
 PIECES = (
     *"<>\"'/= \x00", "<script>", "</script>", "<svg>", "<math>", "<mtext>", "<table>", "<style>", "</style>", "<!--",
     "-->", "<noscript>", "</noscript>", "<textarea>", "<pre>", "</pre>", "<p title=", '<a href="', '<img src="',

@@ -1,7 +1,9 @@
 import pytest
 
+from feedspiders.errors import PageError
 from feedspiders.markup.text import collapse, text_of, visible_text, xml_safe
 from feedspiders.markup.tree import drop, drop_all, inner_html, parse_fragment, parse_html, unwrap, unwrap_all
+from feedspiders.markup.xml_tree import parse_xml
 
 
 @pytest.mark.parametrize(
@@ -53,3 +55,25 @@ def test_no_break_space_is_not_collapsed():
 
 def test_only_characters_that_xml_forbids_are_dropped():
     assert xml_safe("a\x00\x0b\ud800\uffff\t\n\u200d🌊") == "a\t\n\u200d🌊"
+
+
+@pytest.mark.parametrize("attribute", ["a{} ", "a{}=b ", 'a{}=">"', "a{} = 'b'/", 'a{}="<" '])
+def test_tag_may_have_2000_attributes(attribute):
+    def tag(attributes):
+        return f"<p {''.join(map(attribute.format, range(attributes)))}>"
+
+    assert len(parse_html(tag(2000)).find("body/p").attrib) == 2000
+    assert parse_html(f"<script>{tag(2100)}</script>").findtext(".//script") == tag(2100)
+    with pytest.raises(PageError, match="more than 2,000 attributes"):
+        parse_html(tag(2100))
+
+
+def test_long_script_full_of_comparisons_and_assignments_is_no_tag():
+    script = "if (a<b " + "c = 1; " * 1000 + ") {}"
+    assert parse_html(f"<script>{script}</script>").findtext(".//script") == script
+
+
+def test_xml_tag_has_the_same_limit():
+    attributes = " ".join(f'a{n}=""' for n in range(2001))
+    with pytest.raises(PageError, match="more than 2,000 attributes"):
+        parse_xml(f"<rss {attributes}/>")

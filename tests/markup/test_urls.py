@@ -67,3 +67,21 @@ def test_any_link_is_dropped_or_has_a_stable_normal_form(reference):
         normal = normalise(url)
         assert normal.isascii()
         assert normalise(normal) == normal
+
+
+def test_overlong_base_resolves_no_relative_link():
+    base = "http://a.test/" + "b" * 8000 + "/"
+    assert resolve(base, "c") is None
+    assert resolve(base, "http://a.test/c") == "http://a.test/c"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("http://a.test:8080/b", "http://a.test:8080/b"),
+        ("http://a.test:80/b", "http://a.test/b"),
+        ("https://A.test:443/b?c", "https://a.test/b?c"),
+    ],
+)
+def test_only_the_default_port_is_dropped(url, expected):
+    assert normalise(url) == expected

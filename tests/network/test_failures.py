@@ -74,6 +74,28 @@ def test_long_header_that_a_browser_takes_is_no_failure(cli, site):
     assert stories(cli("feed", cli.write("x.yml", config(site.url))).out) == ["a"]
 
 
+def test_site_cannot_drive_the_terminal_through_an_error(cli, site):
+    site["/"] = Reply("text", content_type="a/\x1b[2j\x07")
+
+    done = cli("feed", cli.write("x.yml", config(site.url)))
+
+    assert r"it is a/\x1b[2j\x07, not HTML" in done.err
+
+
+def test_endless_listing_stops_at_the_limit_on_its_size(cli, site):
+    site["*"] = lambda hit: listing(str(len(site.hits)), after=f'<a rel="next" href="/{len(site.hits)}">next</a>')
+    selectors = {
+        "part": {"extractor": "static", "static": "x" * 90_000},
+        "author": {"selector": "a", "post_process": {"name": "template", "string": "%{part}" * 100}},
+    }
+    keys = {"items": {"pagination": 100}, "selectors": selectors}
+
+    done = cli("feed", cli.write("x.yml", config(site.url, **keys)), "--format", "jsonfeed")
+
+    assert "paging stopped at page 7: the listing has more than the limit" in done.err
+    assert (done.code, len(site.hits)) == (0, 6)
+
+
 def test_page_that_drips_is_given_up_on(cli, site):
     site["/"] = drip
 

@@ -72,6 +72,17 @@ def test_secrets_reach_the_site_and_nothing_else(cli, site):
         assert b"hunter22" not in output
 
 
+def test_secret_is_concealed_however_a_page_escapes_it(cli, site):
+    spellings = ("a/b+c d&é", "a%2fb%2Bc+d%26%C3%A9", "a%252Fb%252Bc%2520d%2526é", r"a\/b\u002Bc d\u0026\u00e9")
+    spellings += ("a&#x2F;b&#43;c d&amp;&eacute;",)
+    site["/"] = listing(*(f'<article><a href="/{n}">Story {text}</a></article>' for n, text in enumerate(spellings)))
+    path = cli.write("x.yml", config(site.url, headers={"X-Key": "${FEEDSPIDERS_SECRET_NEWS}"}))
+
+    done = cli("feed", path, env={"FEEDSPIDERS_SECRET_NEWS": spellings[0]})
+
+    assert stories(done.out) == ["FEEDSPIDERS_SECRET_NEWS"] * 5
+
+
 def test_page_cannot_ask_for_a_secret_that_its_url_does_not_hold(cli, site):
     site["*"] = listing("a", after='<a rel="next" href="/2?${FEEDSPIDERS_SECRET_NEWS}&FEEDSPIDERS_SECRET_NEWS">2</a>')
 
