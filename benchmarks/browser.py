@@ -11,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
@@ -23,6 +24,7 @@ from scrapy.settings import Settings
 from benchmarks import pages
 from benchmarks.__main__ import FEEDSPIDERS, write_config
 from benchmarks.server import serving
+from feedspiders import settings
 from feedspiders.browser import chromium
 from feedspiders.browser.endpoint import URL_VARIABLE, Endpoint
 
@@ -33,6 +35,7 @@ SITE = {
     "/favicon.ico": "",
     "/api": pages.listing("", ITEMS),
 }
+_PARTS = 5
 
 
 async def as_html2rss(urls, at_once):
@@ -41,8 +44,8 @@ async def as_html2rss(urls, at_once):
 
     async def connect(browsers):
         if os.environ.get(URL_VARIABLE):
-            endpoint = Endpoint.from_environment(Settings({"FEEDSPIDERS_BROWSERLESS_DEFAULT": "ws://127.0.0.1:3000"}))
-            return await browsers.connect_over_cdp(endpoint.url)
+            defaults = Settings({"FEEDSPIDERS_BROWSERLESS_DEFAULT": settings.FEEDSPIDERS_BROWSERLESS_DEFAULT})
+            return await browsers.connect_over_cdp(Endpoint.from_environment(defaults).url)
         return await browsers.launch(**chromium.launch_options(os.environ[chromium.SETTING]))
 
     async def block_what_html2rss_blocks(route):
@@ -61,44 +64,54 @@ async def as_html2rss(urls, at_once):
 
 
 def by_feedspiders(urls, at_once, folder):
-    """The number of items in the feeds, and the megabytes in use, once a second."""
+    """The number of items in the feeds, and the megabytes in use while each fifth of them was built."""
     for number, url in enumerate(urls):
         write_config(folder / f"configs/{number}.yml", url, strategy="browserless")
     command = [*FEEDSPIDERS, "run", "configs", "--state", "state", "-s", f"FEEDSPIDERS_BROWSER_PAGES={at_once}"]
-    megabytes = []
+    megabytes = defaultdict(list)
     with psutil.Popen(command, cwd=folder, env=os.environ | {"no_proxy": "*"}) as run:
         while psutil.wait_procs([run], timeout=1)[1]:
-            megabytes.append(sum(map(_share_of_memory, [run, *run.children(recursive=True)])) / 2**20)
-    return sum(feed["items"] for feed in json.loads((folder / "feeds/report.json").read_text())["feeds"]), megabytes
+            if 0 < (built := len(list(folder.glob("feeds/[0-9]*.xml")))) < len(urls):
+                megabytes[built * _PARTS // len(urls)].append(_megabytes(run))
+    items = sum(feed["items"] for feed in json.loads((folder / "feeds/report.json").read_text())["feeds"])
+    return items, [median(samples) for samples in megabytes.values()]
 
 
-def _share_of_memory(process):
-    with suppress(psutil.Error):
-        memory = process.memory_full_info()
-        return getattr(memory, "pss", memory.uss)
-    return 0
+def _megabytes(run):
+    """Chromium's processes share most of their memory, so each counts with its share."""
+    total = 0
+    for process in (run, *run.children(recursive=True)):
+        with suppress(psutil.Error):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total / 2**20
+
+
+def compare(urls, at_once):
+    """Prints a row of the table."""
+    started = time.monotonic()
+    their_items = asyncio.run(as_html2rss(urls, at_once))
+    theirs = time.monotonic() - started
+    with tempfile.TemporaryDirectory() as folder:
+        our_items, megabytes = by_feedspiders(urls, at_once, Path(folder))
+        ours = time.monotonic() - started - theirs
+    if not their_items == our_items == len(urls) * ITEMS:
+        sys.exit(f"Of {len(urls) * ITEMS} items, html2rss's method found {their_items} and feedspiders {our_items}.")
+    print(f"{at_once:7}{theirs:12.1f}{ours:15.1f}{theirs / ours:15.2f}  ", *map(round, megabytes), flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=50)
-    parser.add_argument("--at-once", type=int, default=4)
+    parser.add_argument("--at-once", type=int, nargs="+", default=[1, 2, 4])
     arguments = parser.parse_args()
     os.environ.setdefault(chromium.SETTING, chromium.installed() or "chromium")
-    with serving(SITE) as hosts, tempfile.TemporaryDirectory() as folder:
+    print(f"{arguments.pages} script-built pages; {os.cpu_count()} cores, at a load of {os.getloadavg()[0]:.1f}")
+    print("at once  html2rss s  feedspiders s  times as fast   its MB, by fifths of the feeds", flush=True)
+    with serving(SITE) as hosts:
         urls = [f"{host}/" for host in islice(cycle(hosts), arguments.pages)]
-        started = time.monotonic()
-        their_items = asyncio.run(as_html2rss(urls, arguments.at_once))
-        theirs = time.monotonic() - started
-        our_items, megabytes = by_feedspiders(urls, arguments.at_once, Path(folder))
-        ours = time.monotonic() - started - theirs
-
-    print(f"\n{f'{len(urls)} script-built pages, {arguments.at_once} at once':<36}{'wall s':>8}{'items':>8}")
-    print(f"  {'html2rss’s method':<34}{theirs:8.1f}{their_items:8}")
-    print(f"  {'feedspiders run':<34}{ours:8.1f}{our_items:8}   {theirs / ours:.1f} times as fast")
-    fifths = (megabytes[len(megabytes) * n // 5 : len(megabytes) * (n + 1) // 5] for n in range(5))
-    print("  its MB in each fifth of the run:", *(f"{median(fifth):.0f}" for fifth in fifths if fifth))
-    sys.exit(not their_items == our_items == len(urls) * ITEMS)
+        for at_once in arguments.at_once:
+            compare(urls, at_once)
 
 
 if __name__ == "__main__":
