@@ -18,6 +18,8 @@ from feedspiders.errors import FeedspidersError
 
 MAX_BYTES = 64 << 20
 MAX_MEMBERS = 50_000
+_LONGEST_PATH = 1024
+_MOST_HEADER_FIELDS = 32
 _FILE_NAME = re.compile(r"\.?\w[\w.-]{0,240}")
 
 
@@ -44,15 +46,24 @@ def _rule_files(members: Iterator[_Member]) -> dict[str, bytes]:
     folders: defaultdict[PurePosixPath, dict[str, bytes]] = defaultdict(dict)
     total = 0
     for count, member in enumerate(members, 1):
-        path = PurePosixPath(member.path.replace("\\", "/"))
+        path = _sound_path(member.path)
+        if member.size < 0:
+            raise ArchiveError(f"holds a file with a negative size: {member.path!r}")
         total += member.size
-        if path.is_absolute() or ".." in path.parts:
-            raise ArchiveError(f"holds a path that leads out of it: {member.path!r}")
         if count > MAX_MEMBERS or total > MAX_BYTES:
             raise ArchiveError(f"holds more than {MAX_MEMBERS} files or {MAX_BYTES >> 20} MB")
         if member.is_plain_file and is_rule_name(path.name) and _FILE_NAME.fullmatch(path.name):
             folders[path.parent][path.name] = _read(member)
     return max(folders.values(), key=len, default={})
+
+
+def _sound_path(written: str) -> PurePosixPath:
+    if len(written) > _LONGEST_PATH:
+        raise ArchiveError(f"holds a path of more than {_LONGEST_PATH:,} characters")
+    path = PurePosixPath(written.replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts:
+        raise ArchiveError(f"holds a path that leads out of it: {written!r}")
+    return path
 
 
 def _read(member: _Member) -> bytes:
@@ -79,4 +90,7 @@ def _tar_members(archive: bytes) -> Iterator[_Member]:
         raise ArchiveError(f"holds more than {MAX_BYTES >> 20} MB")
     with tarfile.open(fileobj=BytesIO(archive), mode="r:") as source:
         for info in source:
+            # tarfile keeps a copy of the archive's global header for each member.
+            if len(info.pax_headers) > _MOST_HEADER_FIELDS:
+                raise ArchiveError(f"holds a header of more than {_MOST_HEADER_FIELDS} fields")
             yield _Member(info.name, info.size, info.isreg(), partial(source.extractfile, info))

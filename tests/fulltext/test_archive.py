@@ -18,8 +18,8 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def tarred(files):
-    with tarfile.open(fileobj=(buffer := BytesIO()), mode="w:gz") as archive:
+def tarred(files, **options):
+    with tarfile.open(fileobj=(buffer := BytesIO()), mode="w:gz", **options) as archive:
         for name, content in files.items():
             member = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
             member.size = len(content)
@@ -56,6 +56,22 @@ def test_bombs_are_refused():
         unpack(gzip.compress(bytes(1 << 20)) * ((MAX_BYTES >> 20) + 1))
     with pytest.raises(ArchiveError, match="another method"):
         unpack(zipped({"a.com.txt": b"a"}, zipfile.ZIP_BZIP2))
+
+
+def test_negative_size_cannot_make_room_for_a_bomb():
+    credit = tarfile.TarInfo("README.md")
+    credit.pax_headers = {"GNU.sparse.realsize": str(-MAX_BYTES)}
+    with pytest.raises(ArchiveError, match="negative size"):
+        unpack(tarred({credit: b"", "a.com.txt": b"a"}))
+
+
+def test_header_that_every_member_inherits_is_bounded():
+    files = {f"{number}.com.txt": b"a" for number in range(70)}
+    assert unpack(tarred(files, pax_headers={"comment": "the commit, as git writes it"})) == files
+    with pytest.raises(ArchiveError, match="fields"):
+        unpack(tarred(files, pax_headers={f"field{number}": "" for number in range(100)}))
+    with pytest.raises(ArchiveError, match="characters"):
+        unpack(tarred(files, pax_headers={"path": "a/" * 1000}))
 
 
 @given(st.sampled_from([zipped, tarred]), st.integers(0, 130), st.binary(max_size=4))

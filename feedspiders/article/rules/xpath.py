@@ -22,7 +22,7 @@ _CALLABLE = frozenset({
 })  # fmt: skip
 _SEARCH = re.compile(
     r"[\[\]]|(?P<of_page>(?:^|(?<=[\[(,|=<>+\s]))(?://|/descendant)|(?:following|preceding)\s*::)"
-    r"|//|(?:ancestor|descendant|following|preceding)[a-z-]*+\s*::"
+    r"|//|(?:ancestor|descendant|following|preceding)(?:-or-self|-sibling)?\s*::"
 )
 # Each search inside a predicate runs once for every node of the search around it. The community's rules reach 4.
 _MAX_COST = 5
