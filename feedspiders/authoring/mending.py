@@ -86,7 +86,7 @@ def _left_out(entries: Sequence[Entry], context: PageContext) -> Iterator[str]:
     selected = {link_key(entry.url) for entry in entries if entry.url}
     detected = {link_key(item.url): item for item in detect(context.document, context.dates).items if item.url}
     missed = [item for key, item in detected.items() if key not in selected]
-    if missed and 2 * len(missed) < len(detected):
+    if 0 < len(missed) < len(detected):
         yield (
             f"the selectors leave out {len(missed)} of the {len(detected)} items detected, "
             f'such as "{missed[0].title}". If the feed should have them, `feedspiders pick` can add them.'
