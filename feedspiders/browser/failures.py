@@ -13,6 +13,10 @@ _AS_OVER_HTTP: dict[str, type[Exception]] = {
 _LASTING = ("ERR_UNSAFE_", "ERR_UNKNOWN_URL_SCHEME", "ERR_INVALID_", "ERR_BLOCKED_", "ERR_TOO_MANY_REDIRECTS")
 
 
+class BrowserLostError(FetchError):
+    """The browser, or our session in it, is gone."""
+
+
 def from_net_error(text: str) -> Exception:
     code = text.removeprefix("net::")
     if code in _AS_OVER_HTTP:
@@ -24,7 +28,15 @@ def from_net_error(text: str) -> Exception:
 
 def browser_lost(error: Exception | None = None) -> FetchError:
     detail = f" ({str(error).splitlines()[0][:200]})" if error else ""
-    return FetchError(f"the browser crashed, or Browserless's TIMEOUT ended its session{detail}.", passing=True)
+    return BrowserLostError(f"the browser crashed, or Browserless's TIMEOUT ended its session{detail}.", passing=True)
+
+
+def ended_over_a_file() -> FetchError:
+    """Not passing: a retry would end the next session too, with the other feeds' pages in it."""
+    return FetchError(
+        "Browserless ended the session, as it does when a page refers to a file:// address. "
+        "Use a local Chromium for this feed."
+    )
 
 
 def too_large() -> Exception:

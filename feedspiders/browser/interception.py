@@ -79,9 +79,12 @@ class Interceptor:
         if target.scheme not in ("http", "https"):
             raise RefusedError("refused: only http and https addresses are fetched.")
         await self.enclosure.check(target, navigation.feed.origin if navigation else self._likely_owner(target))
+        for outer in self._by_frame.values():
+            if event["frameId"] in outer.inner_frames:
+                outer.count_hop(event)
         return "continueRequest", navigation.send(event) if navigation else {}
 
     def _likely_owner(self, target: Origin) -> Origin:
-        """The browser does not say whose page a frame or a shared worker is in. The page's proxy then decides."""
+        """A request does not say whose page its frame or shared worker is in. The page's proxy then decides."""
         owners = (navigation.feed.origin for navigation in self._by_frame.values())
         return next((own for own in owners if own[1:] == target[1:]), _NOBODY)

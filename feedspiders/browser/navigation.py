@@ -55,6 +55,7 @@ class Navigation:
 
     def __init__(self, request: Request, frame: str, max_size: int) -> None:
         self.frame = frame
+        self.inner_frames: set[str] = set()
         self.feed = context_of(request)
         self.outcome: asyncio.Future[Response | Exception] = asyncio.Future()
         self.document = Document(request.url, 0, {})
@@ -83,17 +84,24 @@ class Navigation:
             if self.documents_asked_for > len(self._reasons):
                 self._reasons.append("script")
             self.documents_asked_for += 1
-            redirects = self._redirects = self._redirects + self._next_is_redirect
+            self._redirects += self._next_is_redirect
             self._next_is_redirect = True
+            self._check_redirects(self._redirects)
         else:
-            chain = event.get("networkId") or event["requestId"]
-            redirects = self._hops[chain]
-            self._hops[chain] += 1
-        if redirects > (limit := self.feed.config.request.max_redirects):
-            raise too_many_redirects(limit)
+            self.count_hop(event)
         url, from_browser = event["request"]["url"], event["request"]["headers"]
         sent = headers.for_hop(self._request, url, from_browser, is_document=is_document)
         return {"headers": sent, "interceptResponse": is_document}
+
+    def count_hop(self, event: Event) -> None:
+        """For any request but the top frame's document. Raises FetchError if it is one redirect too many."""
+        chain = event.get("networkId") or event["requestId"]
+        self._check_redirects(self._hops[chain])
+        self._hops[chain] += 1
+
+    def _check_redirects(self, redirects: int) -> None:
+        if redirects > (limit := self.feed.config.request.max_redirects):
+            raise too_many_redirects(limit)
 
     async def receive(self, event: Event, session: CDPSession) -> bool:
         """Looks at the head of a document, and says whether the browser should go on with it."""

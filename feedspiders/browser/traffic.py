@@ -4,7 +4,7 @@ from time import monotonic
 
 from playwright.async_api import CDPSession
 
-from feedspiders.browser.enclosure import Enclosure, WayOut
+from feedspiders.browser.enclosure import Enclosure, RemoteEnclosure, WayOut
 from feedspiders.browser.failures import from_net_error, too_large
 from feedspiders.browser.navigation import Event, Navigation
 from feedspiders.network.errors import FetchError
@@ -27,6 +27,7 @@ class Traffic:
         self._loading_url = ""
         self._document_size = 0
         self._total_size = 0
+        self.names_a_file = False
 
     async def listen(self, session: CDPSession) -> None:
         session.on("Network.requestWillBeSent", self._on_request)
@@ -35,6 +36,9 @@ class Traffic:
         session.on("Network.loadingFinished", self._on_end)
         session.on("Network.loadingFailed", self._on_failure)
         await session.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+        if isinstance(self._enclosure, RemoteEnclosure):
+            session.on("Log.entryAdded", self._on_log)
+            await session.send("Log.enable")
 
     @property
     def is_loading_document(self) -> bool:
@@ -48,10 +52,16 @@ class Traffic:
         """What is still open when a step begins is a long poll, and not the answer to that step."""
         self._awaited.clear()
 
+    def _on_log(self, event: Event) -> None:
+        """Browserless hangs up before a request for a file is reported to us. Chromium's refusal comes earlier."""
+        self.names_a_file |= event["entry"]["text"].startswith("Not allowed to load local resource: file:")
+
     def _on_request(self, event: Event) -> None:
         if event.get("type") == "Document" and event.get("frameId") == self._navigation.frame:
             self._loading, self._loading_url, self._document_size = event["requestId"], event["request"]["url"], 0
             self._awaited.clear()
+        elif event.get("type") == "Document" and "frameId" in event:
+            self._navigation.inner_frames.add(event["frameId"])
         # A worker's script has no loader, and its end is reported to the worker.
         elif event.get("type") in _MAY_BRING_CONTENT and event.get("loaderId"):
             self._awaited.add(event["requestId"])

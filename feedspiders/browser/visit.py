@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable
 from typing import Any
 
-from playwright.async_api import Page
+from playwright.async_api import Error, Page
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from feedspiders.browser.cookies import Cookies
 from feedspiders.browser.enclosure import WayOut
-from feedspiders.browser.failures import browser_lost
+from feedspiders.browser.failures import BrowserLostError, browser_lost, ended_over_a_file
 from feedspiders.browser.interception import Interceptor
 from feedspiders.browser.navigation import Navigation
 from feedspiders.browser.plan import Plan
@@ -54,6 +54,8 @@ class Visit:
                 outcome = await tab.navigation.outcome
             finally:
                 rendering.cancel()
+        if isinstance(outcome, BrowserLostError | Error) and tab.traffic.names_a_file:
+            raise ended_over_a_file()
         if isinstance(outcome, Exception):
             raise outcome
         await self._cookies.take_back(page.context)

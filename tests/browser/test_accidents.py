@@ -97,6 +97,27 @@ def test_full_service_is_waited_for_and_an_ended_session_costs_the_page_in_it_a_
     assert len(browserless.targets) == 3
 
 
+def test_page_that_ends_the_session_with_a_file_address_is_told_so_and_not_retried(cli, site, browserless):
+    site["/"] = app("onload = () => load('/api')", f"<img src={(cli.folder / 'pasted.png').as_uri()}>")
+    site["/api"] = lambda hit: browserless.end_sessions() or Reply(delay=30)
+
+    done = cli("feed", cli.write("app.yml", rendered(site.url)), *QUICK_RETRIES, env=browserless.env)
+
+    assert "as it does when a page refers to a file:// address" in done.err
+    assert len(browserless.sessions) == 1
+
+
+def test_feeds_share_one_session_within_the_cap_on_pages_and_close_theirs(cli, site, browserless):
+    write_feeds(cli, site, 3)
+    open_pages = []
+    site["/api"] = lambda hit: open_pages.append(len(browserless.open_pages())) or names("a")
+
+    cli("run", "configs", *ONE_PAGE, "-s", "FEEDSPIDERS_BROWSERLESS_REUSE=90", env=browserless.env)
+
+    assert requests_made(cli) == open_pages == [1, 1, 1]
+    assert len(browserless.sessions) == 1
+
+
 def test_service_that_stays_full_fails_with_that_cause(cli, site, browserless):
     write_feeds(cli, site, 1)
     browserless.full_for = 99

@@ -190,6 +190,26 @@ def test_max_redirects_holds_for_a_scripts_requests_and_a_move_is_reported(feed)
 
 
 @together
+def test_max_redirects_holds_for_frames_and_workers(feed):
+    other = feed.new_site("127.0.0.3")
+    other["/"] = "<script>fetch('/fetch1').finally(() => parent.postMessage('', '*'))</script>"
+    feed.site["/worker.js"] = script("fetch('/worker1').finally(() => postMessage(''))")
+    for site, name in ((other, "fetch"), (feed.site, "frame"), (feed.site, "worker")):
+        site[f"/{name}1"], site[f"/{name}2"] = redirect(f"/{name}2"), redirect(f"/{name}3")
+    feed.site["/"] = app(
+        """const once = (target, type) => new Promise(end => target.addEventListener(type, end));
+        Promise.all([once(window, 'message'), once(window, 'load'), once(new Worker('/worker.js'), 'message')])
+            .then(() => add('a'))""",
+        f"<iframe src=/frame1></iframe> <iframe src={other.url}/></iframe>",
+    )
+    feed.configure(request={"max_redirects": 1})
+    yield
+    assert feed.stories == ["a"]
+    hops = sorted(path for path in feed.site.paths + other.paths if path[-1].isdigit())
+    assert hops == ["/fetch1", "/fetch2", "/frame1", "/frame2", "/worker1", "/worker2"]
+
+
+@together
 def test_size_limit_holds_for_what_is_unpacked(feed):
     page = app("document.body.innerHTML = '<main></main>'; add('a')", f"<p>{LARGE}</p>")
     feed.site["/"] = Reply(gzip.compress(page.encode()), headers={"Content-Encoding": "gzip"})

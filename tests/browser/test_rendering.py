@@ -121,6 +121,16 @@ def test_status_is_that_of_the_document_that_a_click_led_to(feed):
 
 
 @together
+def test_headers_are_those_of_the_document_that_a_click_led_to(feed):
+    feed.site["/"] = app("add('a')", "<a id=more href=/busy>More</a>")
+    feed.site["/busy"] = Reply(listing("b"), 503, {"Retry-After": "7200"})
+    feed.configure(preload=clicks(1))
+    yield
+    assert "answered 503" in feed.error
+    assert feed.site.paths == ["/", "/busy"], "a wait that long is left for a later run"
+
+
+@together
 def test_challenge_that_lets_a_browser_through_is_waited_for(feed):
     solve = "setInterval(() => { document.cookie = 'passed=1'; location.reload() }, 900)"
     challenge = Reply(f"<title>Just a moment...</title><script>{solve}</script>", 403)

@@ -100,9 +100,11 @@ def test_chosen_endpoint_that_is_down_never_falls_back_and_http_feeds_go_on(cli,
     assert stories(cli.folder / "feeds/plain.xml") == ["b"]
 
 
-def test_default_endpoint_gets_the_default_token(cli, feed, browserless):
+def test_strategy_option_renders_at_the_default_endpoint_with_the_default_token(cli, feed, site, browserless):
+    feed.write_text(config(site.url))
     browserless.token = "6R0W53R135510"
-    assert stories(cli("feed", feed, *by_default(browserless.url), env=NO_CHROMIUM).out) == ["a"]
+    done = cli("feed", feed, "--strategy", "browserless", *by_default(browserless.url), env=NO_CHROMIUM)
+    assert stories(done.out) == ["a"]
 
 
 def test_chromium_on_the_path_is_launched_when_the_default_port_has_something_else(cli, feed, new_site):
