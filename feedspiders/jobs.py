@@ -2,8 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from importlib.resources.abc import Traversable
 from pathlib import Path, PurePath
 
@@ -33,6 +33,7 @@ class Job:
     name: str
     source: PurePath
     config: FeedConfig | ConfigError
+    params: Mapping[str, str] = field(default_factory=dict)
 
 
 def locate(given: str | Path) -> Source:
@@ -43,7 +44,8 @@ def locate(given: str | Path) -> Source:
         return Source(file, PurePath(os.path.normpath(file.absolute())))
     if file.parts[:1] == ("configs",) and ".." not in file.parts:
         shipped = bundled.folder("configs").joinpath(*file.parts[1:])
-        if shipped.is_file() or shipped.is_dir():
+        # An installed package is a folder. There a mistaken path must not run the examples.
+        if not isinstance(shipped, Path) and (shipped.is_file() or shipped.is_dir()):
             return Source(shipped, file)
     raise ConfigError(printable(f"{given}: no such file or folder"))
 
@@ -79,7 +81,15 @@ def _below(folder: Source, ancestors: frozenset[str] = frozenset()) -> Iterator[
     real = os.path.realpath(str(folder.file))
     if real in ancestors:
         return
-    for child in sorted(folder.file.iterdir(), key=lambda child: child.name):
+    try:
+        children = sorted(folder.file.iterdir(), key=lambda child: child.name)
+    except OSError:
+        if not ancestors:
+            raise
+        # Reading it fails again, as one broken config among the others.
+        yield folder
+        return
+    for child in children:
         if child.name.startswith("."):
             continue
         source = Source(child, folder.path / child.name)

@@ -52,7 +52,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": 100,
     "feedspiders.middlewares.budget.BudgetMiddleware": 200,
     "feedspiders.middlewares.redirects.MetaRefreshMiddleware": 580,
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+    "feedspiders.middlewares.compression.CompressionMiddleware": 590,
     "feedspiders.middlewares.redirects.RedirectMiddleware": 600,
     "feedspiders.middlewares.cookies.CookiesMiddleware": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,

@@ -16,7 +16,7 @@ from feedspiders.output.formats import FORMATS
 @click.option("--state", type=click.Path(dir_okay=False), help="Default: a file for --out in your state folder.")
 @click.option("--force", is_flag=True, help="Fetch feeds that are not due, too.")
 @click.option("--base-url", metavar="URL", help="Where --out is published, for self links and the OPML.")
-@click.option("--format", type=click.Choice(list(FORMATS)), multiple=True, default=["rss"], help="Repeatable.")
+@click.option("--format", type=click.Choice(list(FORMATS)), multiple=True, help="Repeatable. Default: rss.")
 @click.option("--jobs", type=click.IntRange(1), help="Worker processes. Default: one for each core.")
 @click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by site.")
 @options.site_config_option
@@ -24,7 +24,7 @@ from feedspiders.output.formats import FORMATS
 def command(jobs: int | None, site_config: tuple[Path, ...], settings: dict[str, str], **arguments: Any) -> None:
     """Build the feeds of every config at or below PATH."""
     overrides = options.scrapy_settings(settings, site_config) | ({"FEEDSPIDERS_JOBS": jobs} if jobs else {})
-    sys.exit(run_feeds(overrides, **{name: value for name, value in arguments.items() if value is not None}))
+    sys.exit(run_feeds(overrides, **{name: value for name, value in arguments.items() if value}))
 
 
 def run_feeds(settings: dict[str, Any], *, out: Path, **arguments: Any) -> int:

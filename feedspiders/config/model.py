@@ -14,6 +14,7 @@ from feedspiders.config.request import Request
 from feedspiders.config.section import KeyFault, Section
 from feedspiders.config.selectors import Selectors
 from feedspiders.config.values import (
+    SECRET_PREFIX,
     Count,
     Css,
     Duration,
@@ -126,6 +127,10 @@ class FeedConfig(Section):
         """Changes with the config's meaning, and not with its layout, comments or order of keys."""
         meaning = json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True, default=str)
         return hashlib.sha256(meaning.encode()).hexdigest()[:32]
+
+    @property
+    def uses_secrets(self) -> bool:
+        return any(SECRET_PREFIX in text for text in (self.channel.url, *self.headers.values()))
 
     @property
     def sets_identity(self) -> bool:

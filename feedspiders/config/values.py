@@ -14,9 +14,11 @@ from feedspiders.config.origin import nearest
 from feedspiders.config.ruby_regex import compile_regex
 from feedspiders.markup.css import compile_selector
 
+SECRET_PREFIX = "FEEDSPIDERS_SECRET_"
+SECRET_PLACEHOLDER = re.compile(rf"\$\{{({SECRET_PREFIX}\w+)\}}")
+
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
-_SECRET = re.compile(r"\$\{FEEDSPIDERS_SECRET_\w+\}")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 _QUOTED = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
 _TYPESET = re.compile("[\xa0‘’“”„]")
@@ -31,7 +33,7 @@ def _web_address(url: str) -> str:
     if _CONTROL.search(url):
         raise ValueError("must not hold line breaks or control characters")
     try:
-        parts = urlsplit(_SECRET.sub("1", url))
+        parts = urlsplit(SECRET_PLACEHOLDER.sub("1", url))
         usable = parts.scheme in ("http", "https") and parts.hostname and " " not in parts.hostname and parts.port != 0
     except ValueError:
         usable = False

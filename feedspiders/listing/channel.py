@@ -49,7 +49,9 @@ def about_page(document: Document) -> About:
 
 
 def build_channel(config: FeedConfig, document: Document, about: About) -> Channel:
-    given, url = config.channel, with_path(document.page.url)
+    given = config.channel
+    # A site may answer a secret with a redirect to an address that is as good as the secret.
+    url = with_path(given.url if config.uses_secrets else document.page.url)
     language = _LANGUAGE_TAG.fullmatch((about.language or "").strip().replace("_", "-"))
     ttl = _minutes_fresh(document) if given.ttl is None else given.ttl
     return Channel(

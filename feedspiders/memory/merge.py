@@ -24,6 +24,7 @@ class Sight:
     entries: Sequence[Entry]
     urls: Set[str] = frozenset()
     is_partial: bool = False
+    has_moved: bool = False
     unselected: Set[str] | None = None
 
 
@@ -52,7 +53,7 @@ def merge(
     gone = find_gone(traces) if history else ()
     dates = {item.trace.guid: item.published for item in gone} | {guid: held[guid][0].published for guid in held}
     known = [trace for _, trace in held.values()] + [item.trace for item in gone]
-    matches = recognise(config, traces, known, edited=edited)
+    matches = recognise(config, traces, known, edited=edited or sight.has_moved)
 
     on_page = []
     for index, (entry, trace) in enumerate(seen):

@@ -1,6 +1,7 @@
 """Telling which of a page's items have been seen before."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 
@@ -14,11 +15,13 @@ Likeness = Callable[[Trace], Hashable | None]
 
 # Such a fragment names a page of a scripted site. Others name an element, whose `id` may be its position.
 _ROUTES = ("/", "!")
+# Forums and shops put a visitor's session into every link. It may be an item's id too, so `link_key` keeps it.
+_SESSION = re.compile(r"(?<=[?&])(?:s|sid|sess(?:ion)?_?id|oscsid|zenid)=[0-9a-f]{32}\b", re.IGNORECASE)
 
 
 def trace_of(entry: Entry, listing_links: Set[str]) -> Trace:
     """`listing_links` has the `link_key` of each page of the listing. A link into one of those is no item's own."""
-    link = link_key(entry.url) if entry.url else ""
+    link = link_key(_SESSION.sub("", entry.url)) if entry.url else ""
     page, _, fragment = link.partition("#")
     is_own = page not in listing_links or fragment.startswith(_ROUTES)
     return Trace(
@@ -32,7 +35,7 @@ def trace_of(entry: Entry, listing_links: Set[str]) -> Trace:
 
 
 def recognise(config: FeedConfig, seen: Sequence[Trace], known: Sequence[Trace], *, edited: bool) -> dict[int, Trace]:
-    """The known item for each index of `seen` that has one."""
+    """The known item for each index of `seen` that has one. `edited` says that the config or the address is new."""
     found: dict[int, Trace] = {}
     left = {trace.guid: trace for trace in known}
     for likeness in _surest_first(config, seen, known, edited):

@@ -27,6 +27,14 @@ def is_due(standing: Standing, config: FeedConfig, fingerprint: str, now: dateti
     return now >= max(standing.rest_until, standing.tried_at + _less_slack(min(every, _LONGEST_REST)))
 
 
+def place_in_line(standing: Standing | None) -> tuple[bool, float]:
+    """A site may serve only its first few feeds, so those that have waited longest lead, and broken ones come last."""
+    if standing is None:
+        return False, 0
+    is_broken = bool(standing.failures) and not standing.retry_at
+    return is_broken, standing.health.last_success.timestamp() if standing.health.last_success else 0
+
+
 def rest_after(failures: int, now: datetime) -> datetime | None:
     """Until when a feed that keeps failing is left alone."""
     if (doublings := failures - _FAILURES_BEFORE_RESTING) < 0:

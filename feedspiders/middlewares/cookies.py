@@ -25,8 +25,11 @@ class CookiesMiddleware:
             return
         configured = _cookies(request.headers.pop("Cookie", []))
         jar.add_cookie_header(request)
-        if cookies := configured | _cookies(request.headers.getlist("Cookie")):
-            request.headers["Cookie"] = b"; ".join(cookies.values())
+        # The jar may have one name for several paths, and sends them all (RFC 6265, section 5.4).
+        received = _cookies(request.headers.getlist("Cookie"))
+        names = set(map(_name, received))
+        if cookies := [cookie for cookie in configured if _name(cookie) not in names] + received:
+            request.headers["Cookie"] = b"; ".join(cookies)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if "Set-Cookie" in response.headers:
@@ -38,7 +41,9 @@ def _site(request: Request) -> str:
     return site_of(origin_of(request.url).host)
 
 
-def _cookies(headers: list[bytes]) -> dict[bytes, bytes]:
-    """Each `name=value` by its name."""
-    pairs = (pair.strip() for header in headers for pair in header.split(b";"))
-    return {pair.partition(b"=")[0]: pair for pair in pairs if pair}
+def _cookies(headers: list[bytes]) -> list[bytes]:
+    return [cookie for header in headers for piece in header.split(b";") if (cookie := piece.strip())]
+
+
+def _name(cookie: bytes) -> bytes:
+    return cookie.partition(b"=")[0]

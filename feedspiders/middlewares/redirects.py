@@ -40,8 +40,8 @@ class RedirectMiddleware(_Limited, redirect.RedirectMiddleware):
 
 class MetaRefreshMiddleware(_Limited, redirect.MetaRefreshMiddleware):
     def process_response(self, request: Request, response: Response, *args: Any) -> Request | Response:
-        # Scrapy would decode and search every page.
-        if not _REFRESH.search(response.body, 0, _LONGEST_HEAD):
+        # Scrapy would decode and search every page, and follow an error page's way home.
+        if response.status >= 300 or not _REFRESH.search(response.body, 0, _LONGEST_HEAD):
             return response
         followed: Request | Response = super().process_response(request, response)
         return followed

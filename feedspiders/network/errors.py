@@ -37,3 +37,7 @@ class DeadlinePassedError(NotTriedError):
 
 class SitePausedError(NotTriedError):
     """The site has asked for a longer rest than a run waits for."""
+
+
+class HostSilentError(NotTriedError):
+    """So many requests to the host have timed out that the run sends it no more."""

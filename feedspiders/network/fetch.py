@@ -20,7 +20,7 @@ from feedspiders.config.origin import printable
 from feedspiders.markup.page import Page
 from feedspiders.network import failures
 from feedspiders.network.context import FeedContext
-from feedspiders.network.errors import FetchError
+from feedspiders.network.errors import FetchError, HostSilentError, SitePausedError
 from feedspiders.network.politeness import Politeness
 
 logger = logging.getLogger(__name__)
@@ -46,10 +46,15 @@ class Fetcher:
 
     async def fetch(self, feed: FeedContext, url: str, meta: Mapping[str, Any] | None = None) -> Download:
         """Raises FetchError, with the URL at the start of its message. `meta` goes to middlewares and handlers."""
+        earlier: FetchError | None = None
         for tries in count(1):
             try:
                 return await self._try(feed, url, meta or {})
             except FetchError as error:
+                # A retry that is not sent must not hide the failure that called for it.
+                if earlier and isinstance(error, SitePausedError | HostSilentError):
+                    raise earlier from None
+                earlier = error
                 error.args = (printable(feed.secrets.conceal(f"{url}: {error}")),)
                 if (wait := self._wait_before_retry(feed, error, tries)) is None:
                     raise
@@ -78,7 +83,7 @@ class Fetcher:
                 raise feed.deadline.passed() from error
             raise failures.from_exception(error, self._settings) from error
 
-        final_url = _on_the_wire(url) if response.url == request.url else feed.secrets.conceal(response.url)
+        final_url = _on_the_wire(url) if response.url == request.url else feed.secrets.conceal_url(response.url)
         page = Page(final_url, feed.secrets.conceal_bytes(response.body), _headers(response, feed))
         sent = response.request or request
         not_modified = response.status == 304 and (
@@ -86,8 +91,9 @@ class Fetcher:
         )
         is_page = not_modified or 200 <= response.status < 300
         failure = None if is_page else failures.from_status(response.status, page, self._settings)
-        self._politeness.note_answer(response.url, response.status, failure.retry_at if failure else None)
+        retry_at = self._politeness.note_answer(response.url, response.status, failure.retry_at if failure else None)
         if failure:
+            failure.retry_at = retry_at
             raise failure
         reasons = set(sent.meta.get("redirect_reasons", ()))
         return Download(page, not_modified, moved=bool(reasons) and reasons <= {301, 308})

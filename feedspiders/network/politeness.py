@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
@@ -11,13 +11,17 @@ from typing import Self, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError
 from scrapy.settings import BaseSettings
 
 from feedspiders.network.context import context_of
-from feedspiders.network.errors import SitePausedError
-from feedspiders.network.origins import origin_of, site_of
+from feedspiders.network.errors import HostSilentError, SitePausedError
+from feedspiders.network.origins import Origin, origin_of, site_of
 
 T = TypeVar("T")
+
+# Or a dead host would cost the run three time-outs for each of its feeds.
+_MOST_TIMEOUTS = 6
 
 
 @dataclass(slots=True)
@@ -35,6 +39,7 @@ class Politeness:
     def __init__(self, settings: BaseSettings) -> None:
         per_site = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._sites: defaultdict[str, _Site] = defaultdict(lambda: _Site(asyncio.Semaphore(per_site)))
+        self._timeouts = Counter[Origin]()
         self._slots = asyncio.Semaphore(settings.getint("CONCURRENT_REQUESTS") or 2**31)
         self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
         self._first_pause = 4 * settings.getfloat("FEEDSPIDERS_RETRY_DELAY")
@@ -51,9 +56,21 @@ class Politeness:
         assert politeness, "settings.py enables it"
         return politeness
 
-    def turn(self, request: Request) -> AbstractAsyncContextManager[None]:
+    @asynccontextmanager
+    async def turn(self, request: Request) -> AsyncIterator[None]:
         """Waits until `request` may be sent, then runs its feed's clock and sets its `download_timeout`."""
-        return self.turn_at(lambda: self._slots, request)
+        origin = origin_of(request.url)
+        async with self.turn_at(lambda: self._slots, request):
+            if self._timeouts[origin] >= _MOST_TIMEOUTS:
+                message = f"not fetched: the last {_MOST_TIMEOUTS} requests to {origin.host} timed out."
+                raise HostSilentError(message, retry_at=time.time())
+            try:
+                yield
+            except DownloadTimeoutError:
+                # A feed's own deadline may have been shorter, which says nothing of the host.
+                self._timeouts[origin] += request.meta["download_timeout"] == self._timeout
+                raise
+            self._timeouts.pop(origin, None)
 
     @asynccontextmanager
     async def turn_at(self, place: Callable[[], AbstractAsyncContextManager[T]], request: Request) -> AsyncIterator[T]:
@@ -78,15 +95,17 @@ class Politeness:
         for name, until in pauses.items():
             self._sites[name].paused_until = until
 
-    def note_answer(self, url: str, status: int, retry_at: float | None) -> None:
-        """A 429 pauses the site until `retry_at`, or else for twice as long as the 429 before it."""
+    def note_answer(self, url: str, status: int, retry_at: float | None) -> float | None:
+        """When to ask again. A 429 pauses the site until `retry_at`, and at least twice as long as the 429 before."""
         name = site_of(origin_of(url).host)
         site = self._sites[name]
         site.strikes = site.strikes + 1 if status == 429 else 0
-        if site.strikes:
-            until = retry_at or time.time() + self._first_pause * 2 ** min(site.strikes - 1, 10)
-            site.paused_until = max(site.paused_until, until)
-            self.on_pause(name, site.paused_until)
+        if not site.strikes:
+            return retry_at
+        backed_off = time.time() + self._first_pause * 2 ** min(site.strikes - 1, 10)
+        site.paused_until = max(site.paused_until, retry_at or 0, backed_off)
+        self.on_pause(name, site.paused_until)
+        return site.paused_until
 
     def _wait(self, name: str, delay: float) -> float:
         site, now = self._sites[name], time.time()

@@ -8,25 +8,24 @@ from html.entities import codepoint2name
 from typing import Self
 from urllib.parse import quote, unquote
 
+from feedspiders.config.values import SECRET_PLACEHOLDER, SECRET_PREFIX
 from feedspiders.errors import ConfigError
 
-_PREFIX = "FEEDSPIDERS_SECRET_"
-_PLACEHOLDER = re.compile(rf"\$\{{({_PREFIX}\w+)\}}")
 # Searching a page for anything shorter would garble it.
 _SHORTEST_SOUGHT = 6
 
 
 def expand(template: str, where: str) -> str:
-    return _PLACEHOLDER.sub(lambda match: _value(match[1], where), template)
+    return SECRET_PLACEHOLDER.sub(lambda match: _value(match[1], where), template)
 
 
 def by_name(template: str) -> str:
     """A bare name survives every encoding that a URL or a page goes through."""
-    return _PLACEHOLDER.sub(r"\1", template)
+    return SECRET_PLACEHOLDER.sub(r"\1", template)
 
 
 def named_in(template: str, where: str) -> dict[str, str]:
-    return {name: _value(name, where) for name in _PLACEHOLDER.findall(template)}
+    return {name: _value(name, where) for name in SECRET_PLACEHOLDER.findall(template)}
 
 
 def _value(name: str, where: str) -> str:
@@ -68,7 +67,7 @@ class Secrets:
 
     @classmethod
     def of_environment(cls) -> Self:
-        names = (name for name in os.environ if name.startswith(_PREFIX) or name == "BROWSERLESS_IO_API_TOKEN")
+        names = (name for name in os.environ if name.startswith(SECRET_PREFIX) or name == "BROWSERLESS_IO_API_TOKEN")
         return cls({name: value for name in names if (value := os.environ[name].strip()).isprintable()})
 
     def are_in(self, text: str) -> bool:
@@ -78,6 +77,12 @@ class Secrets:
         for pattern, name in self._longest_first:
             text = re.sub(pattern, name, text)
         return text
+
+    def conceal_url(self, url: str) -> str:
+        """As a whole segment or query value, even a short secret can be told."""
+        for name, value in self._values.items():
+            url = re.sub(rf"(?<=[^/][/=]){''.join(map(_spellings, value))}(?![^/?&#])", name, url) if value else url
+        return self.conceal(url)
 
     def conceal_bytes(self, body: bytes) -> bytes:
         for pattern, name in self._longest_first:

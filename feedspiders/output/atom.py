@@ -19,7 +19,7 @@ _EXCERPT_LENGTH = 80
 def render(feed: Feed, self_url: str | None) -> bytes:
     feed = publishable(feed)
     generator = start_feed(feed, self_url, "application/atom+xml")
-    generator.id(_iri(feed.channel.link))
+    generator.id(_iri(self_url or feed.channel.link))
     # Every entry must have an author, and inherits this one.
     generator.author(split_author(feed.channel.author or feed.channel.title)._asdict())
     for entry in feed.entries:

@@ -14,6 +14,7 @@ from feedspiders.markup.urls import link_key
 from feedspiders.memory import decay
 from feedspiders.memory.merge import Sight, merge
 from feedspiders.run.build import Build, Memory
+from feedspiders.run.pages import Reading
 from feedspiders.state.records import History, PageContent
 
 
@@ -46,6 +47,7 @@ def _recall_changed(build: Build, memory: Memory) -> None:
         entries=entries,
         urls={url for reading in readings for url in (reading.url, reading.memo.final_url)},
         is_partial=bool(readings[-1].memo.next_url),
+        has_moved=_has_moved(readings[0], memory),
         unselected=_unselected(listings, entries) if memory.is_edited else None,
     )
     merged = merge(config, sight, history, partial(store.gone, memory.name))
@@ -67,6 +69,12 @@ def _recall_changed(build: Build, memory: Memory) -> None:
         filled_fields=filled,
         content_warnings=(*_content_warnings(config, listings), *lost),
     )
+
+
+def _has_moved(reading: Reading, memory: Memory) -> bool:
+    """Its relative links have then moved with it."""
+    before = memory.standing.pages.get(reading.url)
+    return reading.moved and before is not None and before.final_url != reading.memo.final_url
 
 
 def _listings(build: Build) -> list[Listing]:

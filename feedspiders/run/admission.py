@@ -26,13 +26,13 @@ async def run_all(jobs: Sequence[Job], update: Callable[[Job], Coroutine[None, N
         places.release()
 
     async with asyncio.TaskGroup() as group:
-        for job in _site_by_site(jobs):
+        for job in _sites_in_turn(jobs):
             await places.acquire()
             await workers.until_backlog_below(_BACKLOG_PER_WORKER * workers.jobs)
             group.create_task(hold_place(group.create_task(update(job))))
 
 
-def _site_by_site(jobs: Sequence[Job]) -> list[Job]:
+def _sites_in_turn(jobs: Sequence[Job]) -> list[Job]:
     """One feed of each site, then the next of each. Sites with the most feeds, which take longest, go first."""
     by_site = defaultdict(list)
     for job in jobs:

@@ -20,9 +20,9 @@ def take_roll(run: Run, found: Sequence[Job], roots: Sequence[PurePath], shard: 
 
     jobs: dict[str, Job] = {}
     for job in found:
-        # A multi-feed file that no longer parses has not lost its feeds: they have failed.
-        below = [name for name in missing if name.rpartition("/")[0] == job.name] if _is_broken(job) else []
-        inner = [name for name in below if sources.get(name, job.source) == job.source]
+        # A multi-feed file or a folder that cannot be read has not lost its feeds: they have failed.
+        below = [name for name in missing if name.startswith(f"{job.name}/")] if _is_broken(job) else []
+        inner = [name for name in below if sources.get(name, job.source).is_relative_to(job.source)]
         jobs |= {name: replace(job, name=name) for name in inner} or {job.name: job}
     covered = set(roots)
     store.unlist(name for name, source in sources.items() if name not in jobs and _is_gone(source, covered))

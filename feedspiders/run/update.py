@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlencode
 
 from scrapy.crawler import Crawler
 
@@ -82,7 +83,7 @@ class Run:
             if not is_due(before, job.config, fingerprint, now, force=self.force):
                 return await self._with_files_restored(outcomes.skipped(before))
             context = FeedContext(job.config)
-            standing = replace(before, address_hash=_address_hash(job.config))
+            standing = replace(before, address_hash=_address_hash(job.config), params_hash=_params_hash(job))
             memory = Memory(
                 name=job.name,
                 source=job.source,
@@ -127,13 +128,22 @@ class Run:
         return standing
 
     def _refuse_namesake(self, job: Job, standing: Standing) -> None:
-        """A config that has moved keeps its feed, but another site's config of the same name must not take it over."""
+        """A config that has moved keeps its feed, but another site's config, or other params, must not take it over."""
         if isinstance(job.config, ConfigError) or standing.address_hash in (None, _address_hash(job.config)):
             return
         owner = self.session.store.source(job.name)
         if owner and owner != job.source and Path(owner).exists():
             raise ConfigError(f"{job.source} and {owner} are both named `{job.name}`; rename one")
+        if standing.params_hash != _params_hash(job):
+            raise ConfigError(
+                f"`{job.name}` holds the items of another address, which these params would mix with their own. "
+                "Give each set of params its own `out`, or its own copy of the config."
+            )
 
 
 def _address_hash(config: FeedConfig) -> int:
     return zlib.crc32(config.channel.url.rpartition("@")[2].encode())
+
+
+def _params_hash(job: Job) -> int:
+    return zlib.crc32(urlencode(sorted(job.params.items())).encode())

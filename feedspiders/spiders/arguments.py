@@ -45,6 +45,14 @@ class Arguments(BaseModel):
     def destination(self) -> Destination:
         return Destination(self.out.expanduser().absolute(), tuple(dict.fromkeys(self.format)), self.base_url)
 
+    def destination_like(self, published_as: tuple[tuple[str, ...], str | None] | None) -> Destination:
+        """Refreshing some of a folder's feeds keeps its formats, and its OPML's addresses, unless others are given."""
+        own = self.destination
+        formats, base_url = published_as or (own.formats, own.base_url)
+        if "format" in self.model_fields_set:
+            formats = own.formats
+        return Destination(own.folder, formats, own.base_url or base_url)
+
     @property
     def state_path(self) -> Path:
         return self.state.expanduser() if self.state else default_path(self.destination.folder)

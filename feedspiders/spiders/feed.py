@@ -12,7 +12,6 @@ from feedspiders.errors import ConfigError
 from feedspiders.jobs import Job, check_name, discover, locate
 from feedspiders.output.health import FeedHealth
 from feedspiders.overrides import overridden, read_params
-from feedspiders.run.destination import Destination
 from feedspiders.run.overview import has_overview, write_overview
 from feedspiders.run.update import Run
 from feedspiders.spiders.arguments import Arguments
@@ -44,7 +43,7 @@ class FeedSpider(SessionSpider):
         arguments = FeedArguments.read(self._arguments)
         self._job = _job_of(arguments)
         async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=True, wait=True) as opened:
-            run = replace(opened, destination=_like_the_bulk_run(opened, arguments))
+            run = replace(opened, destination=arguments.destination_like(opened.session.store.published_as()))
             health = await self.update(run)
             if has_overview(run.destination):
                 write_overview(run)
@@ -62,13 +61,6 @@ class FeedSpider(SessionSpider):
         return health
 
 
-def _like_the_bulk_run(run: Run, arguments: FeedArguments) -> Destination:
-    """Refreshing one feed of a folder must not strip the OPML of its addresses."""
-    own, given = run.destination, arguments.model_fields_set
-    formats, base_url = run.session.store.published_as() or (own.formats, own.base_url)
-    return Destination(own.folder, own.formats if "format" in given else formats, own.base_url or base_url)
-
-
 def _job_of(arguments: FeedArguments) -> Job:
     if locate(arguments.config).file.is_dir():
         raise ConfigError(f"{arguments.config} is a folder; use the spider `feeds`, with `configs={arguments.config}`")
@@ -82,4 +74,4 @@ def _job_of(arguments: FeedArguments) -> Job:
     )
     name = f"{source.name}/{arguments.name}" if file.feed_names else source.name
     check_name(name, source.path)
-    return Job(name, source.path, config)
+    return Job(name, source.path, config, arguments.params)

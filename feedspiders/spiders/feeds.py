@@ -1,12 +1,14 @@
 """`scrapy crawl feeds -a configs=DIR`: a bulk run, which hosts one FeedSpider for each config on its own engine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Protocol
 
 from pydantic import BeforeValidator
 
 from feedspiders.errors import ConfigError
 from feedspiders.jobs import Job, discover, load_jobs, locate
+from feedspiders.memory.schedule import place_in_line
 from feedspiders.output.health import FeedHealth
 from feedspiders.run.admission import run_all
 from feedspiders.run.overview import write_overview
@@ -43,16 +45,20 @@ class FeedsSpider(SessionSpider):
         arguments = FeedsArguments.read(self._arguments)
         found = load_jobs(discover(arguments.configs))
         roots = [locate(path).path for path in arguments.configs]
-        async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=arguments.force) as run:
-            if not found and not run.session.store.listed():
+        async with Run.open(self.crawler, arguments.destination, arguments.state_path, force=arguments.force) as opened:
+            store = opened.session.store
+            known = {standing.health.name: standing for standing in store.listed()}
+            if not found and not known:
                 raise ConfigError(f"no .yml or .yaml file in {', '.join(arguments.configs)}")
-            run.session.store.save_published_as(run.destination.formats, run.destination.base_url)
-            jobs = take_roll(run, found, roots, arguments.shard)
+            jobs = take_roll(opened, found, roots, arguments.shard)
+            is_partial = not store.listed_sources().keys() <= {job.name for job in (*found, *jobs)}
+            run = replace(opened, destination=arguments.destination_like(store.published_as() if is_partial else None))
+            store.save_published_as(run.destination.formats, run.destination.base_url)
             try:
-                await self._update_all(run, jobs)
+                await self._update_all(run, sorted(jobs, key=lambda job: place_in_line(known.get(job.name))))
             finally:
                 write_overview(run, sharded=arguments.shard is not None)
-            run.session.store.forget_the_old()
+            store.forget_the_old()
         self.some_failed = any(feed.status == "failed" for feed in self._outcomes)
 
     async def _update_all(self, run: Run, jobs: Sequence[Job]) -> None:

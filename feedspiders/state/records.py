@@ -67,6 +67,7 @@ class Standing:
 
     health: FeedHealth
     address_hash: int | None = None
+    params_hash: int = 0
     site: str | None = None
 
     tried_config: str | None = None

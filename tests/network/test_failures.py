@@ -82,6 +82,13 @@ def test_site_cannot_drive_the_terminal_through_an_error(cli, site):
     assert r"it is a/\x1b[2j\x07, not HTML" in done.err
 
 
+@pytest.mark.parametrize("feed_format", ["rss", "atom", "jsonfeed"])
+def test_site_cannot_drive_the_terminal_through_a_printed_feed(cli, site, feed_format):
+    site["/"] = listing('<article><a href="/a">One\x1b\x9b\x9d\x7f word</a></article>')
+
+    assert "One word" in cli("feed", cli.write("x.yml", config(site.url)), "--format", feed_format).out
+
+
 def test_endless_listing_stops_at_the_limit_on_its_size(cli, site):
     site["*"] = lambda hit: listing(str(len(site.hits)), after=f'<a rel="next" href="/{len(site.hits)}">next</a>')
     selectors = {
@@ -94,6 +101,27 @@ def test_endless_listing_stops_at_the_limit_on_its_size(cli, site):
 
     assert "paging stopped at page 7: the listing has more than the limit" in done.err
     assert (done.code, len(site.hits)) == (0, 6)
+
+
+def test_compressed_page_of_no_stated_length_must_be_whole(cli, site):
+    whole = gzip.compress(listing(*map(str, range(400))).encode())
+
+    def unframed(body):
+        def answer(hit):
+            hit.handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n" + body)
+
+        return answer
+
+    site["/"] = in_turn(unframed(whole[: len(whole) // 2]), unframed(whole))
+
+    assert len(stories(cli("feed", cli.write("x.yml", config(site.url)), *QUICK_RETRIES).out)) == 400
+
+
+def test_error_page_that_refreshes_to_the_front_page_is_an_error(cli, site):
+    site["/"] = listing("a")
+    site["/gone"] = Reply('<meta http-equiv="refresh" content="0; url=/">', status=404)
+
+    assert "answered 404" in cli("feed", cli.write("x.yml", config(f"{site.url}/gone"))).err
 
 
 def test_page_that_drips_is_given_up_on(cli, site):

@@ -102,3 +102,27 @@ def test_only_secret_variables_expand_and_a_missing_one_is_named(cli, site):
     assert "FEEDSPIDERS_SECRET_NEWS is not set" in missing.err
     cli("feed", path, env=SECRET)
     assert site.hits[0].headers["B"] == "${HOME}"
+
+
+def test_cookies_of_one_name_are_all_sent_the_deepest_first(cli, site):
+    site["/"] = Reply(status=302, headers={"Location": "/d/", "Set-Cookie": "s=root; Path=/"})
+    site["/d/"] = Reply(status=302, headers={"Location": "/d/x", "Set-Cookie": "s=deep; Path=/d"})
+    site["/d/x"] = listing("a")
+
+    cli("feed", cli.write("x.yml", config(site.url, headers={"Cookie": "s=mine; t=1"})))
+
+    assert site.hits[-1].headers["Cookie"] == "t=1; s=deep; s=root"
+
+
+def test_redirect_publishes_neither_a_short_secret_nor_the_session_that_it_bought(cli, site):
+    site["/pin?n=1x345"] = Reply(status=301, headers={"Location": "/pin/?n=1x345"})
+    site["/key?n=1x345"] = Reply(status=302, headers={"Location": "/list?session=bought"})
+    site["*"] = listing("a")
+    for name in ("pin", "key"):
+        cli.write(f"configs/{name}.yml", config(f"{site.url}/{name}?n=${{FEEDSPIDERS_SECRET_N}}"))
+
+    assert cli("run", "configs", env={"FEEDSPIDERS_SECRET_N": "1x345"}).code == 0
+
+    published = "".join(file.read_text() for file in (cli.folder / "feeds").iterdir())
+    assert "1x345" not in published
+    assert "bought" not in published

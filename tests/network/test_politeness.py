@@ -36,7 +36,7 @@ def test_delay_spaces_a_sites_requests(cli, site):
 
     cli("run", "configs")
 
-    assert sum(after.at - before.at for before, after in pairwise(site.hits)) > 0.6
+    assert [after.at - before.at > 0.3 for before, after in pairwise(site.hits)] == [True, True]
 
 
 def test_short_retry_after_is_waited_out(cli, site):
@@ -61,6 +61,44 @@ def test_429_pauses_its_site_across_runs_and_no_other(cli, site, new_site):
 
     cli.clock += timedelta(minutes=61)
     assert cli("run", "configs").code == 0
+
+
+def test_site_that_answers_only_429_is_left_alone_and_reported(cli, site):
+    site["*"] = Reply(status=429, headers={"Retry-After": "0"})
+    for number in range(12):
+        cli.write(f"configs/{number}.yml", config(f"{site.url}/{number}"))
+
+    done = cli("run", "configs", *QUICK_RETRIES, "-s", "FEEDSPIDERS_LONGEST_WAIT=0.3")
+
+    assert done.code == 1
+    assert len(site.hits) < 12
+    assert {f"/{name}" for name, status in statuses(cli).items() if status == "failed"} == set(site.paths)
+
+
+def test_feeds_of_a_site_that_serves_only_a_few_take_turns(cli, site):
+    for number in range(6):
+        cli.write(f"configs/{number}.yml", config(f"{site.url}/{number}"))
+
+    for _ in range(3):
+        site["*"] = in_turn(listing("a"), listing("a"), Reply(status=429, headers={"Retry-After": "600"}))
+        cli("run", "configs", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1")
+        cli.clock += timedelta(hours=1)
+
+    assert [feed["items"] for feed in report(cli.folder / "feeds").values()] == [1] * 6
+
+
+def test_silent_host_is_given_up_on_and_its_other_feeds_go_first_next_time(cli, site):
+    site["*"] = Reply(listing("a"), delay=2)
+    site["/z"] = listing("z")
+    for name in "abcdefz":
+        cli.write(f"configs/{name}.yml", config(f"{site.url}/{name}"))
+    run = ("run", "configs", *QUICK_RETRIES, "-s", "DOWNLOAD_TIMEOUT=0.25", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1")
+
+    assert "the last 6 requests to 127.0.0.1 timed out" in cli(*run).err
+    assert site.paths == [f"/{name}" for name in "abcdef"]
+
+    cli(*run)
+    assert statuses(cli) == dict.fromkeys("abcdef", "failed") | {"z": "updated"}
 
 
 def test_503_delays_only_its_feed(cli, site):

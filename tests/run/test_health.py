@@ -161,3 +161,24 @@ def test_terminal_gets_a_table_in_which_a_pages_text_stays_text(cli, site):
 
     for text in (b"Building feeds", b"[bold]bad", b"/[red]", b"1 failed, 1 updated"):
         assert text in shown
+
+
+def test_run_of_some_configs_keeps_the_folders_addresses_and_a_whole_run_sets_them(cli, site):
+    site["/"] = listing("a")
+    for name in "ab":
+        cli.write(f"configs/{name}.yml", config(site.url))
+    opml = cli.folder / "feeds/feeds.opml"
+
+    cli("run", "configs", "--base-url", "https://feeds.test")
+    cli("run", "configs/a.yml")
+    assert opml.read_text().count('xmlUrl="https://feeds.test/') >= 2
+
+    cli("run", "configs")
+    assert "feeds.test" not in opml.read_text()
+
+
+def test_missing_configs_folder_is_an_error_and_not_the_shipped_one(cli):
+    done = cli("validate", "configs")
+
+    assert done.code == 2
+    assert "configs: no such file or folder" in done.err

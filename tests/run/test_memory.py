@@ -191,3 +191,38 @@ def test_formats_and_base_url_apply_to_a_feed_that_is_unchanged_or_not_due(run, 
     assert "https://feeds.test/news.xml" in feed.with_name("feeds.opml").read_text()
     assert stories(feed.with_suffix(".atom")) == ["a"]
     assert "https://feeds.test/news.json" in feed.with_suffix(".json").read_text()
+
+
+def test_session_in_the_links_makes_no_item_new(cli, site):
+    cli.write("configs/news.yml", config(site.url))
+    for session in "ab":
+        site["/"] = listing(*(f'<article><a href="/t?n={n}&sid={session * 32}">Story {n}</a></article>' for n in "12"))
+        cli("run", "configs")
+
+    assert stories(cli.folder / "feeds/news.xml") == ["1", "2"]
+
+
+def test_listing_that_moves_with_its_links_keeps_its_items(cli, site):
+    cli.write("configs/news.yml", config(f"{site.url}/old/"))
+    site["*"] = listing('<article><a href="a">Story a</a></article>')
+    cli("run", "configs")
+    site["/old/"] = Reply(status=301, headers={"Location": "/new/"})
+    cli("run", "configs")
+
+    assert [entry.link for entry in entries(cli.folder / "feeds/news.xml")] == [f"{site.url}/new/a"]
+
+
+def test_episodes_with_no_ids_and_one_link_are_each_an_item(cli, site):
+    cli.write("configs/show.yml", f"channel: {{url: {site.url}}}")
+    guids = []
+    for numbers in ("1", "21", "32"):
+        item = "<item><title>{0}</title><link>/show</link><enclosure url='/{0}.mp3'/></item>"
+        site["/"] = Reply(
+            f"<rss><channel>{''.join(map(item.format, numbers))}</channel></rss>", content_type="text/xml"
+        )
+        cli("run", "configs")
+        guids.append([entry.id for entry in entries(cli.folder / "feeds/show.xml")])
+
+    assert stories(cli.folder / "feeds/show.xml") == ["3", "2", "1"]
+    assert guids[2][1:] == guids[1]
+    assert guids[1][1:] == guids[0]

@@ -71,3 +71,13 @@ def test_shards_split_by_site_and_give_one_report(cli, site):
     assert all(f"a{name[1:]}" in first and f"b{name[1:]}" in first for name in first)
     assert set(report(cli.folder / "feeds")) == set(names)
     assert len(site.hits) == len(names)
+
+
+def test_other_params_cannot_mix_their_items_into_a_feed(cli, site):
+    site["/x"], site["/y"] = listing("x"), listing("y")
+    cli.write("a.yml", config(site.url + "/%{section}"))
+    crawl = ("crawl", "feed", "-a", "config=a.yml", "-a")
+
+    assert cli.scrapy(*crawl, "params=section:x").code == 0
+    assert "its own `out`" in cli.scrapy(*crawl, "params=section:y").err
+    assert stories(cli.folder / "feeds/a.xml") == ["x"]

@@ -1,5 +1,6 @@
 """An item of an existing feed as an entry. Its publisher wrote its summary, so that is only sanitised."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -47,6 +48,19 @@ def existing_entry(
         enclosure=enclosure,
     )
     return entry if entry.title or entry.summary or entry.content else None
+
+
+def told_apart(entries: Iterable[Entry | None]) -> list[Entry]:
+    """Where items have no ids and share a link, as a podcast's episodes may, their titles go into their guids."""
+    listed = list(filter(None, entries))
+    editions = defaultdict(set)
+    for entry in listed:
+        if entry.guid == entry.url:
+            editions[entry.guid].add((entry.published, entry.enclosure))
+    return [
+        replace(entry, guid=guid_of(f"{entry.url}\n{entry.title}")) if len(editions[entry.guid]) > 1 else entry
+        for entry in listed
+    ]
 
 
 def _safe(clean: Callable[[str, str], str], html: str, base_url: str, context: PageContext) -> str | None:
