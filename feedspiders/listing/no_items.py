@@ -4,6 +4,7 @@ from feedspiders.config.model import FeedConfig
 from feedspiders.config.origin import printable
 from feedspiders.errors import NoItemsError
 from feedspiders.listing.addresses import web_address
+from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing.json_feed import is_json_feed
 from feedspiders.listing.existing.xml_feed import is_xml_feed
 from feedspiders.markup.document import Document
@@ -12,11 +13,13 @@ from feedspiders.markup.obstacles import is_app_shell
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 
 
-def nothing_selected(config: FeedConfig, document: Document, selector: str, matches: int) -> NoItemsError:
+def nothing_selected(context: PageContext, selector: str, matches: int) -> NoItemsError:
+    config, document = context.config, context.document
     where, url = config.where("selectors", "items", "selector"), document.page.url
     if matches:
         cause = f'"{selector}" has {matches} {"match" if matches == 1 else "matches"} on {url}'
-        return _error(f"{where}: no items: {cause}, with no title or description", "Check the selectors of those two")
+        advice = context.notes[0].rstrip(".") if context.notes else "Check the selectors of those two"
+        return _error(f"{where}: no items: {cause}, with no title or description", advice)
     return _error(f'{where}: no items: "{selector}" matches nothing on {url}', _advice(config, document))
 
 

@@ -13,7 +13,7 @@ BLOCK_TAGS = frozenset({
 UNSEEN_TAGS = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template"})
 
 _ASCII_SPACES = re.compile(r"[ \t\n\r\f\v]+")
-_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def collapse(text: str) -> str:
@@ -25,8 +25,8 @@ def collapse(text: str) -> str:
 
 
 def xml_safe(text: str) -> str:
-    """Drop the characters that XML 1.0 forbids."""
-    return text if text.isprintable() else _FORBIDDEN_IN_XML.sub("", text)
+    """Drop the characters that XML 1.0 forbids, and the controls that it discourages, which a terminal obeys."""
+    return text if text.isprintable() else _UNFIT.sub("", text)
 
 
 def raw_text(node: Element | str) -> str:

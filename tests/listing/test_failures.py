@@ -95,3 +95,9 @@ def test_html_nested_too_deeply_inside_one_value_costs_only_that_field(descripti
     listing = read(page, None if description is None else fields)
     assert [(found.title, found.summary, found.content) for found in listing.entries] == [("A", None, None)]
     assert listing.unreadable == {"description": 1}
+
+
+def test_limit_that_emptied_every_title_is_named():
+    step = {"name": "template", "string": "%{self}" * 101}
+    with pytest.raises(NoItemsError, match=r"no title or description.\n.*template is longer than 10,000,000"):
+        entries(f"<li>{'a' * 100_000}</li>", title={"post_process": step})

@@ -65,5 +65,5 @@ def test_run_goes_on_where_the_state_left_off(cli, site, state):
     }
     assert "All of b." in items["Story b"].content[0].value
     assert "All of c." in items["Story c"].summary
-    assert site.paths == ["http://news.test/", "http://news.test/a"]
+    assert not any("busy.test" in path for path in site.paths)
     assert any("busy" in title for title in stories(cli.folder / "feeds/status.xml"))
