@@ -32,6 +32,7 @@ class Interceptor:
         self._session = session
         self.enclosure = enclosure
         self._by_frame: dict[str, Navigation] = {}
+        self.own_contexts: set[str] = set()
 
     @classmethod
     async def attach(cls, browser: Browser, enclosure: Enclosure) -> Self:
@@ -61,6 +62,8 @@ class Interceptor:
             if navigation:
                 navigation.note_blocked(event, error)
             command, details = "failRequest", {"errorReason": "BlockedByClient"}
+            if not navigation and await self._is_another_clients(event["frameId"]):
+                command, details = "continueRequest", {}
         with suppress(Exception):
             await self._session.send(f"Fetch.{command}", {"requestId": event["requestId"], **details})
 
@@ -83,6 +86,13 @@ class Interceptor:
             if event["frameId"] in outer.inner_frames:
                 outer.count_hop(event)
         return "continueRequest", navigation.send(event) if navigation else {}
+
+    async def _is_another_clients(self, frame: str) -> bool:
+        """Connections may share a remote browser. Each sees the requests of all, and knows only its own feeds."""
+        with suppress(Exception):
+            found = await self._session.send("Target.getTargetInfo", {"targetId": frame})
+            return found["targetInfo"]["browserContextId"] not in self.own_contexts
+        return False
 
     def _likely_owner(self, target: Origin) -> Origin:
         """A request does not say whose page its frame or shared worker is in. The page's proxy then decides."""

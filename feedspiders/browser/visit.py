@@ -63,8 +63,9 @@ class Visit:
 
     async def _prepare(self, page: Page, interceptor: Interceptor) -> Tab:
         session = await page.context.new_cdp_session(page)
-        frame = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        navigation = Navigation(self._request, frame, self._max_size)
+        target = (await session.send("Target.getTargetInfo"))["targetInfo"]
+        interceptor.own_contexts.add(target["browserContextId"])
+        navigation = Navigation(self._request, target["targetId"], self._max_size)
         traffic = Traffic(navigation, interceptor.enclosure, self._way_out)
         page.on("crash", lambda _: navigation.end(FetchError("the page crashed in the browser.", passing=True)))
         page.on("close", lambda _: navigation.end(browser_lost()))

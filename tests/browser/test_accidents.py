@@ -125,14 +125,23 @@ def test_service_that_stays_full_fails_with_that_cause(cli, site, browserless):
     assert "Browserless connection failed (429, " in done.err
 
 
-def test_old_connection_finishes_its_page_and_takes_no_more(cli, site, browserless):
-    write_feeds(cli, site, 2)
-    site["/api"] = names("a", delay=0.2)
+def test_old_connection_finishes_its_page_takes_no_more_and_leaves_the_next_ones_alone(cli, new_site, browserless):
+    last_has_come = threading.Event()
+    api = in_turn(
+        lambda hit: names("a") if last_has_come.wait(20) else names(),
+        names("a", delay=0.2),
+        lambda hit: last_has_come.set() or names("a"),
+    )
+    for number in range(3):
+        site = new_site()
+        site["/"], site["/api"] = app("load('/api')"), api
+        cli.write(f"configs/{number}.yml", rendered(site.url))
+    settings = ("FEEDSPIDERS_BROWSER_PAGES=2", "FEEDSPIDERS_BROWSER_WAIT=25", "FEEDSPIDERS_BROWSERLESS_REUSE=0.1")
 
-    cli("run", "configs", *ONE_PAGE, "-s", "FEEDSPIDERS_BROWSERLESS_REUSE=0.1", env=browserless.env)
+    cli("run", "configs", *(f"--set={setting}" for setting in settings), env=browserless.env)
 
-    assert requests_made(cli) == [1, 1]
-    assert len(browserless.sessions) == 2
+    assert requests_made(cli) == [1, 1, 1]
+    assert len(browserless.sessions) >= 2
 
 
 def test_script_that_never_ends_times_out_and_its_page_is_closed(cli, site, new_site, browserless):
