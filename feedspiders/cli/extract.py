@@ -21,9 +21,6 @@ from feedspiders.workers.pool import Workers
 if TYPE_CHECKING:
     from feedspiders.session import Session
 
-# HTML may hold these, but a terminal would obey them.
-_ESCAPED_CONTROLS = {code: f"&#{code};" for code in range(0x7F, 0xA0)}
-
 
 def _web_address(_context: click.Context, _argument: click.Parameter, url: str) -> str:
     if not url.lower().startswith(("http://", "https://")) or not Site.at(url).host:
@@ -66,7 +63,7 @@ def command(
         click.echo(printable(f"{name}: {shown.get(name, 'yes')}  [{source}]"), err=True)
     for note in article.notes:
         click.echo(printable(f"warning: {note}"), err=True)
-    click.echo(article.html.translate(_ESCAPED_CONTROLS))
+    click.echo(article.html)
 
 
 async def _read_saved(page: Page, folders: tuple[Path, ...]) -> Article:

@@ -32,12 +32,12 @@ def test_saved_page_is_read_and_each_field_names_its_line(cli):
     cli.write("a.html", "<h1>Tides\x9b2J</h1><b>Ada</b><time>2020-05-06 07:08</time>" + page("Text\x9b", next="2"))
     args = ("extract", "https://www.example.com/1", "--input", "a.html", "--site-config", "rules")
     result = cli(*args)
-    assert result.out == "<main><p>Text&#155;</p></main>\n"
+    assert result.out == "<main><p>Text</p></main>\n"
     assert result.err.splitlines() == [
-        r"title: Tides\x9b2J  [rules/example.com.txt:4]",
+        "title: Tides2J  [rules/example.com.txt:4]",
         "authors: Ada  [rules/example.com.txt:5]",
         "published: 2020-05-06T07:08:00+00:00  [rules/example.com.txt:6]",
-        "html: 25 characters  [rules/example.com.txt:1]",
+        "html: 24 characters  [rules/example.com.txt:1]",
         "warning: rules/example.com.txt:2: with --input, https://www.example.com/2 is not followed",
     ]
     article = json.loads(cli(*args, "--json").out)
