@@ -1,8 +1,11 @@
 """The failures that a user can act on. Each message names the cause and, where there is one, the next step."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class FeedspidersError(Exception):
@@ -30,11 +33,28 @@ class NoItemsError(PageError):
 
 
 def without_controls(text: str) -> str:
-    """Control characters other than the line break are written as escapes."""
+    """Control characters other than the line break, and the stray bytes of a file name, are written as escapes."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def explain(error: Exception) -> str:
+def explain(error: Exception, advice: str = "Please report it.") -> str:
     if isinstance(error, FeedspidersError | OSError):
         return str(error)
-    return f"unexpected {type(error).__name__}: {error}. Please report it."
+    return f"unexpected {type(error).__name__}: {error}. {advice}"
+
+
+def printable(message: str) -> str:
+    """One line that is safe on a terminal and shows no URL's credentials."""
+    return without_controls(_CREDENTIALS.sub("", message)).replace("\n", r"\n")
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    names = {name.lower(): name for name in known}
+    return next((names[name] for name in get_close_matches(word[:100].lower(), names, 1, cutoff)), None)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, else all of them."""
+    known = list(known)
+    name = nearest(word, known)
+    return f"did you mean `{name}`?" if name else f"use one of: {', '.join(known)}"

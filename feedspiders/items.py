@@ -13,7 +13,7 @@ class Enclosure:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
-    """One item. URLs are absolute, times have an offset, `summary` and `content` are sanitised HTML, the rest is text."""
+    """One item. URLs are absolute, times have an offset, `summary` and `content` are safe HTML, the rest is text."""
 
     guid: str
     title: str | None = None

@@ -10,8 +10,7 @@ from pathlib import Path, PurePath
 from feedspiders import bundled
 from feedspiders.config.load import ConfigFile, read_config_file
 from feedspiders.config.model import FeedConfig
-from feedspiders.config.origin import printable
-from feedspiders.errors import ConfigError
+from feedspiders.errors import ConfigError, printable
 
 _SUFFIXES = (".yml", ".yaml")
 _RESERVED = ("status", "report")
@@ -108,7 +107,7 @@ def _jobs_in(source: Source) -> list[Job]:
     try:
         file = read_config_file(source.file)
     except ConfigError as error:
-        return [Job(source.name, source.path, error)]
+        return [Job(printable(source.name), source.path, error)]
     return [_job(source, file, feed) for feed in file.feed_names or (None,)]
 
 

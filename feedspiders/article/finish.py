@@ -7,10 +7,9 @@ from lxml import etree
 
 from feedspiders.article.metadata import is_same_title
 from feedspiders.markup.sanitise import is_video_embed, sanitise_article
-from feedspiders.markup.text import text_of
+from feedspiders.markup.text import HEADINGS, text_of
 from feedspiders.markup.tree import Element, drop, drop_all, outer_html
 
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _PIXEL_SIZES = frozenset({"0", "1", "0px", "1px"})
 _PIXEL_STYLE = re.compile(r"(?<![\w-])(?:width|height): ?[01]px")
 _COUNTER = re.compile(
@@ -36,7 +35,7 @@ def finish(body: Element, *, title: str | None, image: str | None, base_url: str
 def _leading_heading(body: Element) -> Element | None:
     """The heading, if there is one before any other text."""
     for event, element in etree.iterwalk(body, events=("start", "end")):
-        if element.tag in _HEADINGS and element is not body:
+        if element.tag in HEADINGS and element is not body:
             return element
         if (text := element.text if event == "start" else element.tail) and not text.isspace():
             break

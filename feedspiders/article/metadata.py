@@ -11,6 +11,7 @@ from feedspiders.article.linked_data import LinkedData
 from feedspiders.article.model import Found
 from feedspiders.markup.text import collapse, text_of
 from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import is_web_address
 
 _TITLE_METAS = ("og:title", "twitter:title")
 _AUTHOR_METAS = (
@@ -86,7 +87,7 @@ class Metadata:
 
     def image(self) -> str | None:
         addresses = (address.strip() for address in self._metas.get("og:image", ()))
-        return next((address for address in addresses if address.startswith(("http://", "https://"))), None)
+        return next((address for address in addresses if is_web_address(address)), None)
 
     def _titles(self, headings: list[str]) -> Iterator[Found[str]]:
         yield from (Found(text_of(element), name) for element, name in self._marked(_TITLE_CLUES))

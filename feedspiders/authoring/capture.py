@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from feedspiders.authoring.clues import clues_for
 from feedspiders.authoring.examples import DETECTED_FIELDS, Example, examples_of
-from feedspiders.authoring.fields import Settings, effort_for, field_settings, items_settings
+from feedspiders.authoring.fields import Settings, effort_for, field_settings, selector_of_examples
 from feedspiders.authoring.paging import pagination_of
 from feedspiders.authoring.sightings import find_known
 from feedspiders.authoring.texts import Texts
@@ -38,7 +38,7 @@ def selectors_for(document: Document, examples: Sequence[Example], selector: str
     least = _LEAST_SHARE * len(examples)
     names = [name for name in DETECTED_FIELDS if sum(name in example.spots for example in examples) >= least]
     examples = [Example(card, {name: spots[name] for name in names if name in spots}) for card, spots in examples]
-    if not (selector := selector or items_settings(document.root, examples)):
+    if not (selector := selector or selector_of_examples(document.root, examples)):
         return None
     # With `enhance`, an element's id goes into the guid, and on many sites that changes with every visit.
     section: Settings = {"items": {"selector": selector, "enhance": False}}

@@ -5,16 +5,16 @@ from typing import Any
 
 import yaml
 
-from feedspiders.config.origin import printable
 from feedspiders.config.ruby_format import is_template
+from feedspiders.errors import printable
 
-_ONE_LINE = 1 << 20
+UNFOLDED_WIDTH = 1 << 20
 
 
 def config_yaml(config: Mapping[str, Any], comment: str = "") -> str:
     """Keys stay in their order. `config` holds plain dicts, lists and scalars."""
     heading = "".join(f"# {printable(line)}\n" for line in comment.splitlines())
-    return heading + yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True, width=_ONE_LINE)
+    return heading + yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True, width=UNFOLDED_WIDTH)
 
 
 def literal(text: str) -> str:

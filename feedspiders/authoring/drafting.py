@@ -16,7 +16,7 @@ from feedspiders.run.harvest import follow_up
 from feedspiders.run.pages import PageReader, fetch_listing
 
 
-class Draft(NamedTuple):
+class Captured(NamedTuple):
     """`keys` go beside `channel`. `listing` is what they give on the first page."""
 
     keys: Settings
@@ -24,17 +24,17 @@ class Draft(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-async def draft_config(context: PageContext, reader: PageReader) -> Draft:
+async def draft_config(context: PageContext, reader: PageReader) -> Captured:
     """The config in `context` detects the page's items, or has a selector for them and nothing else."""
     draft = await _draft(context, reader)
     return draft._replace(keys={"strategy": "browserless", **draft.keys}) if reader.browser else draft
 
 
-async def _draft(context: PageContext, reader: PageReader) -> Draft:
+async def _draft(context: PageContext, reader: PageReader) -> Captured:
     selector = context.config.selectors.items.selector if context.config.selectors else None
     found = read_document(context.config, context.document, reader.now)
     if not selector and not found.scraper and found.entries:
-        return Draft({}, found, ("The page is a feed already, so the config needs no selectors.",))
+        return Captured({}, found, ("The page is a feed already, so the config needs no selectors.",))
     if found.failure:
         found = await follow_up(reader, found)
     elif section := capture(context, found.entries, selector):
@@ -43,11 +43,11 @@ async def _draft(context: PageContext, reader: PageReader) -> Draft:
         notes = () if selector else tuple(_misses(found, listing))
         if "pagination" in section["items"] and (note := await _check_paging(section, config, listing, reader)):
             notes += (note,)
-        return Draft({"selectors": section}, replace(listing, scraper=found.scraper), notes)
+        return Captured({"selectors": section}, replace(listing, scraper=found.scraper), notes)
     if selector:
-        return Draft({"selectors": {"items": {"selector": selector}}}, found)
+        return Captured({"selectors": {"items": {"selector": selector}}}, found)
     found = replace(found, entries=found.entries[: AutoSource().limit])
-    return Draft({"auto_source": True}, found, ("No element shows the items, so the config uses `auto_source`.",))
+    return Captured({"auto_source": True}, found, ("No element shows the items, so the config uses `auto_source`.",))
 
 
 def _misses(detected: Listing, selected: Listing) -> Iterator[str]:

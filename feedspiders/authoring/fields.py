@@ -16,7 +16,7 @@ Settings = dict[str, Any]
 _OWN_OR_FIRST_LINK = "(descendant-or-self::a[@href])"
 
 
-def items_settings(root: Element, examples: Sequence[Example]) -> str | None:
+def selector_of_examples(root: Element, examples: Sequence[Example]) -> str | None:
     """The selector of the items. A second card for one of their links does no harm, since the feed drops it."""
     links = [spot.element for example in examples for spot in example.spots.get("url", ())]
     as_links = 2 * len({example.card for example in examples}.intersection(links)) > len(examples)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from feedspiders.listing.detect.names import HEADINGS, words_in
+from feedspiders.listing.detect.names import words_in
+from feedspiders.markup.text import HEADINGS
 from feedspiders.markup.tree import FULL_NAME, Element
 
 MEANINGFUL, READABLE, STYLING, POSITIONAL, GENERATED = 1.0, 2.0, 6.0, 9.0, 24.0

@@ -5,13 +5,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from feedspiders.authoring.fields import Settings
 from feedspiders.authoring.selectors import element_selector
-from feedspiders.listing.addresses import web_address
 from feedspiders.listing.detect.names import words_in
 from feedspiders.markup.css import select_elements
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import visible_text
 from feedspiders.markup.tree import Element
-from feedspiders.markup.urls import link_key
+from feedspiders.markup.urls import link_key, web_address
 
 MAX_PAGES = 3  # a feed is read again and again, and remembers its older items
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from feedspiders.authoring.clues import Clue, clues_for
-from feedspiders.authoring.fields import Settings, items_settings
+from feedspiders.authoring.fields import Settings, selector_of_examples
 from feedspiders.authoring.paging import pagination_of
 from feedspiders.authoring.proposals import VITAL, remembered_keys, with_fields_mended
 from feedspiders.authoring.sightings import Whereabouts, find_known
@@ -48,7 +48,7 @@ def repair(section: Settings, known: Sequence[Entry], context: PageContext) -> R
     clues = clues_for(whereabouts.sightings, context, texts)
     best = _attempt(section, keys, clues, context)
     wanted = {*FIELDS} if Selectors.model_validate(section).items.enhance else {*keys.values()}
-    if selector := items_settings(root, [clue.example(wanted) for clue in clues]):
+    if selector := selector_of_examples(root, [clue.example(wanted) for clue in clues]):
         moved = _attempt(_with_items(section, selector, context), keys, clues, context)
         best = best if best.merit.will_do(moved.merit) else moved
     if 2 * best.found < sum(bool(clue.sighting.entry) for clue in clues):

@@ -1,7 +1,7 @@
 """The search for the selector that matches some examples, little else, and will go on doing so.
 
-A rule starts from one hook of the examples and takes on traits for as long as they rid it of enough strays to be
-worth their cost. Further rules are added, after commas, for the examples that it leaves out.
+A pattern starts from one hook of the examples and takes on traits for as long as they rid it of enough strays to be
+worth their cost. Further patterns are added, after commas, for the examples that it leaves out.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from feedspiders.authoring.traits import Relation, Rule, Trait, Traits
+from feedspiders.authoring.traits import Pattern, Relation, Trait, Traits
 from feedspiders.markup.tree import Element
 
 _STRAY_WEIGHT = 1.5
@@ -18,7 +18,7 @@ _MAX_STARTS, _MAX_TRAITS, _MAX_SAMPLE = 14, 4, 100
 
 
 class Effort(NamedTuple):
-    """`cost_weight` is the share of the examples that a rule must put right for each point of its cost."""
+    """`cost_weight` is the share of the examples that a pattern must put right for each point of its cost."""
 
     max_rules: int
     cost_weight: float
@@ -29,7 +29,7 @@ THOROUGH, BRIEF = Effort(8, 0.002), Effort(2, 0.008)
 
 class _Fit(NamedTuple):
     merit: float
-    rule: Rule
+    pattern: Pattern
     hits: Set[Element]
     strays: Set[Element]
 
@@ -57,26 +57,26 @@ class Search:
         self._covered: set[int] = set()
 
     def selector(self) -> str | None:
-        rules: list[str] = []
-        everything = _Fit(0, Rule(()), set(self._examples), set(self._strays))
-        while len(rules) < self._effort.max_rules and len(self._covered) < self._total:
+        patterns: list[str] = []
+        everything = _Fit(0, Pattern(()), set(self._examples), set(self._strays))
+        while len(patterns) < self._effort.max_rules and len(self._covered) < self._total:
             best = _best(map(self._refined, self._starts(everything)))
-            if best is None or (rules and best.merit <= 0):
+            if best is None or (patterns and best.merit <= 0):
                 break
-            rules.append(best.rule.css)
+            patterns.append(best.pattern.css)
             self._covered.update(self._examples[hit] for hit in best.hits)
             self._covered.update(number for stray in best.strays if (number := self._strays[stray]) is not None)
-        return ", ".join(rules) or None
+        return ", ".join(patterns) or None
 
     def _starts(self, everything: _Fit) -> list[_Fit]:
         wanted = [element for element, number in self._examples.items() if number not in self._covered]
         fits = [self._with(everything, trait) for trait in _commonest(wanted, self._traits.own)]
-        fits.sort(key=lambda fit: (-self._gain(fit.hits), fit.rule.cost, fit.rule.css))
+        fits.sort(key=lambda fit: (-self._gain(fit.hits), fit.pattern.cost, fit.pattern.css))
         return fits[:_MAX_STARTS]
 
     def _refined(self, fit: _Fit) -> _Fit:
         best = fit
-        while len(fit.rule.traits) < _MAX_TRAITS and (narrower := _best(self._narrower(fit))):
+        while len(fit.pattern.traits) < _MAX_TRAITS and (narrower := _best(self._narrower(fit))):
             # A step that does not pay may lead to one that does, but only while there are strays to lose.
             if narrower.merit <= fit.merit and len(narrower.strays) == len(fit.strays):
                 break
@@ -89,16 +89,16 @@ class Search:
         strays = list(filter(fit.strays.__contains__, self._strays))
         shared = _commonest(hits, self._around, least_share=0.25)
         absent = [Trait(Relation.IS_NOT, own.hook) for own in _commonest(strays, self._traits.own)[:_MAX_STARTS]]
-        return (self._with(fit, trait) for trait in (*shared, *absent) if fit.rule.can_take(trait))
+        return (self._with(fit, trait) for trait in (*shared, *absent) if fit.pattern.can_take(trait))
 
     def _with(self, fit: _Fit, trait: Trait) -> _Fit:
-        rule = Rule((*fit.rule.traits, trait))
+        pattern = Pattern((*fit.pattern.traits, trait))
         hits, strays = self._traits.narrow(fit.hits, trait), self._traits.narrow(fit.strays, trait)
         gain, covered = self._gain(hits), len(self._covered)
         # To match an example twice, or again, is as bad as a stray.
         faults = len(strays) + len(hits) - gain
         share = (covered + gain) / (self._total + _STRAY_WEIGHT * faults) - covered / self._total
-        return _Fit(share - self._effort.cost_weight * rule.cost, rule, hits, strays)
+        return _Fit(share - self._effort.cost_weight * pattern.cost, pattern, hits, strays)
 
     def _gain(self, hits: Iterable[Element]) -> int:
         return len(set(map(self._examples.__getitem__, hits)) - self._covered)
@@ -117,4 +117,4 @@ def _commonest(
 def _best(fits: Iterable[_Fit]) -> _Fit | None:
     fits = [fit for fit in fits if fit.hits]
     merit = max((fit.merit for fit in fits), default=0)
-    return min((fit for fit in fits if fit.merit == merit), key=lambda fit: fit.rule.css, default=None)
+    return min((fit for fit in fits if fit.merit == merit), key=lambda fit: fit.pattern.css, default=None)

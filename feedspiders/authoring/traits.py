@@ -36,7 +36,7 @@ class Trait(NamedTuple):
     hook: Hook
 
 
-class Rule(NamedTuple):
+class Pattern(NamedTuple):
     """The elements that have all of some traits."""
 
     traits: tuple[Trait, ...]

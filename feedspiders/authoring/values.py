@@ -6,12 +6,11 @@ from itertools import islice
 
 from feedspiders.authoring.texts import Texts, comparable
 from feedspiders.items import Entry
-from feedspiders.listing.addresses import web_address
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.detect.found import Spot
-from feedspiders.markup.text import UNSEEN_TAGS, text_of, visible_text
-from feedspiders.markup.tree import Element, parse_fragment
-from feedspiders.markup.urls import link_key
+from feedspiders.markup.text import UNSEEN_TAGS, text_of
+from feedspiders.markup.tree import Element, html_to_text
+from feedspiders.markup.urls import link_key, web_address
 
 FIELDS = ("title", "url", "description", "published_at", "author", "image", "comments", "enclosure", "categories")
 
@@ -30,7 +29,7 @@ def value_of(entry: Entry, field: str) -> Value:
         case "categories":
             return frozenset(map(comparable, entry.categories)) or None
         case "description":
-            return comparable(visible_text(parse_fragment(entry.summary or ""))) or None
+            return comparable(html_to_text(entry.summary or "")) or None
         case "enclosure":
             address = entry.enclosure.url if entry.enclosure else entry.image
             return address and link_key(address)

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from feedspiders.authoring.config_text import config_yaml
+from feedspiders.authoring.config_text import UNFOLDED_WIDTH, config_yaml
 
-_ONE_LINE = 1 << 20
 _COMMENT = re.compile(r"#[^\r\n]*")
 
 
@@ -131,7 +130,7 @@ def _inline(value: Any, style: str | None, *, in_flow: bool) -> str:
     if in_flow or not isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
     quotes = style if style in ("'", '"') else None
-    return yaml.safe_dump(value, default_style=quotes, allow_unicode=True, width=_ONE_LINE).partition("\n")[0]
+    return yaml.safe_dump(value, default_style=quotes, allow_unicode=True, width=UNFOLDED_WIDTH).partition("\n")[0]
 
 
 def _end(text: str, node: _Node) -> int:

@@ -11,6 +11,7 @@ from feedspiders.network.errors import FetchError
 
 URL_VARIABLE = "BROWSERLESS_IO_WEBSOCKET_URL"
 TOKEN_VARIABLE = "BROWSERLESS_IO_API_TOKEN"
+# The published token of a local Browserless. It goes only to the default address.
 _DEFAULT_TOKEN = "6R0W53R135510"
 
 

@@ -12,7 +12,7 @@ from playwright.async_api import Browser, CDPSession
 from feedspiders.browser.enclosure import Enclosure
 from feedspiders.browser.navigation import Event, Navigation
 from feedspiders.network.errors import RefusedError
-from feedspiders.network.origins import Origin, origin_of
+from feedspiders.network.origins import NO_ORIGIN, Origin, origin_of
 
 _NOT_LOADED = ("Font", "Media", "TextTrack", "Manifest", "Ping", "CSPViolationReport")
 # Pages react to a broken image by removing it, or by putting a placeholder in its `src`.
@@ -24,7 +24,6 @@ _BLANK_IMAGE = {
     ],
     "body": "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7",
 }
-_NOBODY = Origin("", "", 0)
 
 
 class Interceptor:
@@ -97,4 +96,4 @@ class Interceptor:
     def _likely_owner(self, target: Origin) -> Origin:
         """A request does not say whose page its frame or shared worker is in. The page's proxy then decides."""
         owners = (navigation.feed.origin for navigation in self._by_frame.values())
-        return next((own for own in owners if own[1:] == target[1:]), _NOBODY)
+        return next((own for own in owners if own[1:] == target[1:]), NO_ORIGIN)

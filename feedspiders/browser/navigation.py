@@ -13,6 +13,7 @@ from scrapy.responsetypes import responsetypes
 
 from feedspiders.browser import headers
 from feedspiders.browser.failures import too_large
+from feedspiders.markup.obstacles import CHALLENGE_STATUSES
 from feedspiders.middlewares.redirects import too_many_redirects
 from feedspiders.network.context import context_of
 from feedspiders.network.errors import RefusedError
@@ -20,8 +21,6 @@ from feedspiders.network.errors import RefusedError
 Event = dict[str, Any]
 
 _REDIRECTS = (301, 302, 303, 307, 308)
-# A bot challenge comes with one of these, and its script may lead on to the page.
-_CHALLENGES = (403, 429, 503)
 # They describe bytes that the browser has unpacked, and cookies that it has stored.
 _DEALT_WITH = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
 
@@ -42,7 +41,7 @@ class Document:
         is_html = "html" in self.headers.get("content-type", "html").lower()
         is_download = self.headers.get("content-disposition", "").lower().startswith("attachment")
         has_content = self.headers.get("content-length") != "0" and self.status not in (204, 205)
-        return is_html and has_content and not is_download and (self.is_ok or self.status in _CHALLENGES)
+        return is_html and has_content and not is_download and (self.is_ok or self.status in CHALLENGE_STATUSES)
 
     def response(self, body: bytes) -> Response:
         kept = Headers({name: value for name, value in self.headers.items() if name not in _DEALT_WITH})

@@ -1,4 +1,4 @@
-"""The `feedspiders` command. Each module of this package is one subcommand, loaded only when it is called."""
+"""The `feedspiders` command. Each subcommand is a module of this package, loaded only when it is called."""
 
 import sys
 import traceback
@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from feedspiders import __version__, garbage
-from feedspiders.errors import FeedspidersError
+from feedspiders.errors import FeedspidersError, explain
 
 _COMMANDS = {
     "feed": "Print one config's feed.",
@@ -65,14 +65,9 @@ class _Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
-            click.echo(traceback.format_exc() if is_verbose() else _message(error), err=True)
+            message = explain(error, "Run again with --verbose, and report it.")
+            click.echo(traceback.format_exc() if is_verbose() else message, err=True)
             sys.exit(error.exit_code if isinstance(error, FeedspidersError) else 1)
-
-
-def _message(error: Exception) -> str:
-    if isinstance(error, FeedspidersError | OSError):
-        return str(error)
-    return f"unexpected {type(error).__name__}: {error}. Run again with --verbose, and report it."
 
 
 @click.group(cls=_Commands, params=[_VERBOSE], context_settings={"help_option_names": ["-h", "--help"]})

@@ -14,19 +14,13 @@ from feedspiders.config.model import FeedConfig
 from feedspiders.output.formats import FORMATS
 from feedspiders.overrides import overridden
 
-explain_option = click.option("--explain", is_flag=True, help="Say on stderr where the items came from.")
-items_selector_option = click.option("--items-selector", metavar="CSS", help="The items, if you know where they are.")
-
 
 @click.command("auto")
 @click.argument("url")
 @click.option("--limit", type=click.IntRange(1), default=25, show_default=True, help="The most items to take.")
-@items_selector_option
-@explain_option
-@options.strategy_option
-@options.max_redirects_option
-@options.max_requests_option
-@options.input_option
+@options.items_selector_option
+@options.explain_option
+@options.override_options
 @options.format_option
 @options.settings_option
 def command(

@@ -10,7 +10,7 @@ from feedspiders.authoring.config_text import config_yaml, literal
 from feedspiders.authoring.drafting import draft_config
 from feedspiders.authoring.visit import visit
 from feedspiders.cli import options
-from feedspiders.cli.auto import config_for, explain_option, items_selector_option
+from feedspiders.cli.auto import config_for
 from feedspiders.cli.preview import SHOWN, explain_items, mention_own_feed, preview, say
 from feedspiders.listing.context import MAX_ITEMS
 from feedspiders.network.context import FeedContext
@@ -19,12 +19,9 @@ from feedspiders.network.context import FeedContext
 @click.command("capture")
 @click.argument("url")
 @click.option("--limit", type=click.IntRange(1), default=SHOWN, show_default=True, help="The most items to preview.")
-@items_selector_option
-@explain_option
-@options.strategy_option
-@options.max_redirects_option
-@options.max_requests_option
-@options.input_option
+@options.items_selector_option
+@options.explain_option
+@options.override_options
 @options.settings_option
 def command(
     url: str, limit: int, items_selector: str | None, explain: bool, settings: dict[str, str], **changes: Any

@@ -12,10 +12,11 @@ import click
 from feedspiders.article.model import Article, Options, PageLink
 from feedspiders.article.rules.library import Site
 from feedspiders.cli import options
-from feedspiders.config.origin import printable
+from feedspiders.errors import printable
 from feedspiders.fulltext.folders import open_library
 from feedspiders.fulltext.reader import ArticleReader
 from feedspiders.markup.page import Page
+from feedspiders.markup.urls import is_web_address
 from feedspiders.workers.pool import Workers
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _web_address(_context: click.Context, _argument: click.Parameter, url: str) -> str:
-    if not url.lower().startswith(("http://", "https://")) or not Site.at(url).host:
+    if not is_web_address(url) or not Site.at(url).host:
         raise click.BadParameter("it must be a whole http:// or https:// address. A saved page goes after --input.")
     return url
 

@@ -10,7 +10,7 @@ from feedspiders.cli import options
 from feedspiders.cli.params import ParamsCommand, params_option
 from feedspiders.config.load import load_config
 from feedspiders.config.model import FeedConfig
-from feedspiders.config.origin import printable
+from feedspiders.errors import printable
 from feedspiders.jobs import locate
 from feedspiders.output.formats import FORMATS
 from feedspiders.overrides import overridden
@@ -23,10 +23,7 @@ if TYPE_CHECKING:
 @click.argument("file")
 @click.argument("name", required=False)
 @params_option
-@options.strategy_option
-@options.max_redirects_option
-@options.max_requests_option
-@options.input_option
+@options.override_options
 @options.format_option
 @options.site_config_option
 @options.settings_option

@@ -1,6 +1,6 @@
 """Options that several commands share, and the Scrapy settings that they stand for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -35,9 +35,16 @@ input_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Read the page from this file instead of fetching it.",
 )
+explain_option = click.option("--explain", is_flag=True, help="Say on stderr where the items came from.")
+items_selector_option = click.option("--items-selector", metavar="CSS", help="The items, if you know where they are.")
 format_option = click.option(
     "--format", "format_name", type=click.Choice(list(FORMATS)), default="rss", show_default=True
 )
+
+
+def override_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags that change a config, named as `overridden` takes them."""
+    return strategy_option(max_redirects_option(max_requests_option(input_option(command))))
 
 
 def scrapy_settings(given: dict[str, str] | None = None, site_config: Iterable[Path] = ()) -> dict[str, Any]:

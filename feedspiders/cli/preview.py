@@ -5,11 +5,10 @@ from textwrap import shorten
 
 import click
 
-from feedspiders.config.origin import printable
+from feedspiders.errors import printable
 from feedspiders.items import Entry
 from feedspiders.listing.read import Listing
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import parse_fragment
+from feedspiders.markup.tree import html_to_text
 from feedspiders.network.context import FeedContext
 
 SHOWN = 5
@@ -33,7 +32,7 @@ def say(message: str) -> None:
 
 def preview(entries: Sequence[Entry], limit: int = SHOWN) -> None:
     for entry in entries[:limit]:
-        summary = shorten(visible_text(parse_fragment(entry.summary or "")), _WIDTH, placeholder=" …")
+        summary = shorten(html_to_text(entry.summary or ""), _WIDTH, placeholder=" …")
         details = entry.url, f"{entry.published:%Y-%m-%d %H:%M}" if entry.published else None, summary
         click.secho(f"  {printable(entry.title or '(no title)')}", bold=True, err=True)
         for detail in filter(None, details):

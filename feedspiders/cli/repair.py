@@ -14,8 +14,7 @@ from feedspiders.authoring.mending import known_items, mend
 from feedspiders.cli import options
 from feedspiders.cli.params import ParamsCommand, params_option
 from feedspiders.cli.preview import preview, say
-from feedspiders.config.origin import printable
-from feedspiders.errors import ConfigError, FeedspidersError
+from feedspiders.errors import ConfigError, FeedspidersError, printable
 from feedspiders.jobs import discover
 from feedspiders.session import Session
 from feedspiders.state.store import default_path

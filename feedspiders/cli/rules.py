@@ -11,10 +11,11 @@ from feedspiders.article.rules.check import check_file
 from feedspiders.article.rules.library import RuleLibrary, files_in, read_rule_file
 from feedspiders.article.rules.samples import samples_in
 from feedspiders.cli import options
-from feedspiders.config.origin import printable
-from feedspiders.errors import ConfigError, FeedspidersError
-from feedspiders.fulltext.folders import community_folder, install, open_library, read_folder
+from feedspiders.errors import ConfigError, FeedspidersError, printable
+from feedspiders.fulltext.folders import community_folder, open_library
+from feedspiders.fulltext.install import install, read_folder
 from feedspiders.fulltext.report import REPORTS
+from feedspiders.markup.urls import is_web_address
 
 COMMUNITY_RULES = "https://github.com/fivefilters/ftr-site-config/archive/HEAD.tar.gz"
 
@@ -33,7 +34,7 @@ def update(source: str, settings: dict[str, str]) -> None:
 
     path = Path(source).expanduser()
     try:
-        if source.lower().startswith(("http://", "https://")):
+        if is_web_address(source):
             files = unpack(_download(source, options.scrapy_settings(settings)))
         elif path.exists():
             files = read_folder(path) if path.is_dir() else unpack(path.read_bytes())

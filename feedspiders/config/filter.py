@@ -7,8 +7,7 @@ from feedspiders.config.ruby_regex import matches
 from feedspiders.config.section import Section
 from feedspiders.config.values import OneOrMore, Regex
 from feedspiders.items import Entry
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import parse_fragment
+from feedspiders.markup.tree import html_to_text
 
 Regexes = Annotated[tuple[Regex, ...], OneOrMore]
 
@@ -30,7 +29,7 @@ class FieldPatterns(Section):
         if self.categories:
             yield any(_found(self.categories, category) for category in entry.categories)
         if self.description:
-            yield _found(self.description, visible_text(parse_fragment(entry.summary or entry.content or "")))
+            yield _found(self.description, html_to_text(entry.summary or entry.content or ""))
 
 
 class Filter(Section):

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from feedspiders.config.messages import explain
 from feedspiders.config.model import FeedConfig
-from feedspiders.config.origin import Origin, printable, suggest
+from feedspiders.config.origin import Origin
 from feedspiders.config.parameters import with_parameters
 from feedspiders.config.section import KeyFault
 from feedspiders.config.yaml_tree import MAX_BYTES, MAX_EXPANDED_CHARACTERS, read_yaml
-from feedspiders.errors import ConfigError
+from feedspiders.errors import ConfigError, printable, suggest
 
 
 @dataclass(frozen=True, slots=True)

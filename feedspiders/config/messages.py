@@ -5,8 +5,9 @@ import re
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from feedspiders.config.origin import KeyPath, Origin, nearest, suggest
+from feedspiders.config.origin import KeyPath, Origin
 from feedspiders.config.section import KeyFault
+from feedspiders.errors import nearest, suggest
 
 MAX_SHOWN = 10
 

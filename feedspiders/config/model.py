@@ -9,7 +9,7 @@ from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, PrivateAtt
 
 from feedspiders.config.auto_source import AutoSource
 from feedspiders.config.filter import Filter
-from feedspiders.config.origin import Origin, nearest
+from feedspiders.config.origin import Origin
 from feedspiders.config.request import Request
 from feedspiders.config.section import KeyFault, Section
 from feedspiders.config.selectors import Selectors
@@ -27,8 +27,10 @@ from feedspiders.config.values import (
     WebAddress,
     switched,
 )
+from feedspiders.errors import nearest
 
 Strategy = Literal["faraday", "browserless", "auto", "botasaurus", "local_file"]
+BROWSER_STRATEGIES = ("browserless", "botasaurus")
 
 
 class ChannelConfig(Section):

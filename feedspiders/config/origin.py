@@ -1,15 +1,11 @@
 """Where each key of a config was written, so that every message can point at it."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
-from feedspiders.errors import without_controls
+from feedspiders.errors import printable
 
 KeyPath = tuple[str | int, ...]
-
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +44,3 @@ class Origin:
 def _shortened(text: str) -> str:
     """A cause quotes the value at fault, which may be of any length. Its advice comes last."""
     return text if len(text) <= 600 else f"{text[:200]} ... {text[-300:]}"
-
-
-def printable(message: str) -> str:
-    """One line that is safe on a terminal and shows no URL's credentials."""
-    return without_controls(_CREDENTIALS.sub("", message)).replace("\n", r"\n")
-
-
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
-    names = {name.lower(): name for name in known}
-    return next((names[name] for name in get_close_matches(word[:100].lower(), names, 1, cutoff)), None)
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest known one, else all of them."""
-    known = list(known)
-    name = nearest(word, known)
-    return f"did you mean `{name}`?" if name else f"use one of: {', '.join(known)}"

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from feedspiders.config.origin import KeyPath, nearest
+from feedspiders.config.origin import KeyPath
 from feedspiders.config.ruby_format import fill, placeholder_names
 from feedspiders.config.section import KeyFault
+from feedspiders.errors import nearest
 
 MAX_FILLED_LENGTH = 100_000
 

@@ -4,9 +4,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from feedspiders.config.origin import printable
 from feedspiders.config.ruby_syntax import translate
-from feedspiders.errors import PageError
+from feedspiders.errors import PageError, printable
 
 if TYPE_CHECKING:
     from regex import Match, Pattern

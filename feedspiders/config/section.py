@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from feedspiders.config.origin import KeyPath, nearest
+from feedspiders.config.origin import KeyPath
+from feedspiders.errors import nearest
 
 
 class KeyFault(ValueError):  # noqa: N818

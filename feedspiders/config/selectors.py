@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from feedspiders.config.origin import KeyPath, nearest, suggest
+from feedspiders.config.origin import KeyPath
 from feedspiders.config.pagination import Pagination
 from feedspiders.config.ruby_format import placeholder_names
 from feedspiders.config.section import KeyFault, Section
 from feedspiders.config.steps import AnyStep, Template
 from feedspiders.config.values import Css, MediaType, OneOrMore, listed
+from feedspiders.errors import nearest, suggest
 
 MAX_SELECTORS = 100
 OUTPUT_FIELDS = ("title", "url", "description", "author", "published_at", "id", "image", "comments", "enclosure")

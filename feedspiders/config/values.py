@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 from w3lib.encoding import resolve_encoding
 
-from feedspiders.config.origin import nearest
 from feedspiders.config.ruby_regex import compile_regex
+from feedspiders.errors import nearest
 from feedspiders.markup.css import compile_selector
 
 SECRET_PREFIX = "FEEDSPIDERS_SECRET_"

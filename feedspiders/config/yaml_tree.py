@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from feedspiders.config.origin import KeyPath, Origin, printable
-from feedspiders.errors import ConfigError
+from feedspiders.config.origin import KeyPath, Origin
+from feedspiders.errors import ConfigError, printable
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 32

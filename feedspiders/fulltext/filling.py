@@ -17,6 +17,7 @@ from feedspiders.fulltext.sharing import article_key, article_link, audience
 from feedspiders.fulltext.slots import Slot, warnings_for
 from feedspiders.fulltext.visit import Visit
 from feedspiders.items import Entry
+from feedspiders.markup.urls import is_web_address
 from feedspiders.network.errors import NotTriedError
 from feedspiders.network.guard import Guard
 from feedspiders.run.build import Build
@@ -64,7 +65,7 @@ class Filling:
         """None for an item that has no page of its own."""
         config, readings = self._build.context.config, self._build.harvest.readings
         listing = {article_link(url) for url in (config.channel.url, *(each.memo.final_url for each in readings))}
-        urls = (entry.url if entry.url and entry.url.lower().startswith("http") else None for entry in entries)
+        urls = (entry.url if entry.url and is_web_address(entry.url) else None for entry in entries)
         return [link if url and (link := article_link(url)) not in listing else None for url in urls]
 
     def _slots(self, entries: Sequence[Entry], links: Sequence[str | None]) -> dict[str, Slot]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, get_args
 
-from feedspiders.config.origin import printable
+from feedspiders.errors import printable
 from feedspiders.markup.text import xml_safe
 
 Status = Literal["failed", "unreachable", "passed"]

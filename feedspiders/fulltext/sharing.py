@@ -3,22 +3,19 @@
 from hashlib import sha256
 
 from feedspiders.article.model import Options
-from feedspiders.markup.urls import link_key
+from feedspiders.markup.urls import ROUTE_MARKS, link_key
 from feedspiders.network.context import FeedContext
 from feedspiders.network.errors import RefusedError
 from feedspiders.network.guard import Guard
-from feedspiders.network.origins import Origin
+from feedspiders.network.origins import NO_ORIGIN, Origin
 
-_NOWHERE = Origin("", "", 0)
 _ELSEWHERE = "http://elsewhere.invalid/"
-# Where a script-built site keeps its path.
-_ROUTE_MARKS = ("/", "!")
 
 
 def article_link(url: str) -> str:
     """What the addresses of one article have in common."""
     link, _, fragment = link_key(url).partition("#")
-    return f"{link}#{fragment}" if fragment.startswith(_ROUTE_MARKS) else link
+    return f"{link}#{fragment}" if fragment.startswith(ROUTE_MARKS) else link
 
 
 def audience(feed: FeedContext, guard: Guard, options: Options, strategy: str) -> str:
@@ -38,7 +35,7 @@ def article_key(audience: str, link: str) -> str:
 
 def _is_private(origin: Origin, guard: Guard) -> bool:
     try:
-        guard.check(origin, _NOWHERE)
+        guard.check(origin, NO_ORIGIN)
     except RefusedError:
         return True
     return False

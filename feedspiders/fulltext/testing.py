@@ -19,8 +19,7 @@ from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing import read_existing_feed
 from feedspiders.markup.document import parse
 from feedspiders.markup.page import Page
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import parse_fragment
+from feedspiders.markup.tree import html_to_text
 from feedspiders.network.context import FeedContext
 from feedspiders.network.errors import FetchError
 from feedspiders.session import Session
@@ -49,7 +48,7 @@ async def _result(visit: Visit, sample: Sample) -> Result:
         return result(status="unreachable", problems=(str(error),))
     except Exception as error:
         return result(status="failed", problems=(explain(error),))
-    text = visible_text(parse_fragment(article.html))
+    text = html_to_text(article.html)
     rules = map(visit.reader.library.rule_for, visit.sites)
     problems = tuple(shortcomings(sample, article, text, rules))
     return result(

@@ -9,6 +9,7 @@ from feedspiders.article.model import Article, Options, PageLink
 from feedspiders.article.refusal import refuse_front_page
 from feedspiders.article.rules.library import Site
 from feedspiders.article.rules.links import find_link_in_summary
+from feedspiders.config.model import BROWSER_STRATEGIES
 from feedspiders.errors import PageError
 from feedspiders.fulltext.failures import browser_may_help, may_pass
 from feedspiders.fulltext.reader import ArticleReader
@@ -67,7 +68,7 @@ class Visit:
         return await self._or_else(first, self._single_page(first.url), page_by_page)
 
     async def fetch(self, url: str) -> Page:
-        browser = self.strategy in ("browserless", "botasaurus")
+        browser = self.strategy in BROWSER_STRATEGIES
         page = (await self.session.fetch(self.feed, url, browser=browser, meta={"headers_for": self._headers})).page
         encoding = self.feed.config.channel.encoding
         if encoding and not browser and self.feed.origin.includes(origin_of(page.url)):

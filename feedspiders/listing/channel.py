@@ -6,10 +6,11 @@ from urllib.parse import unquote, urlsplit
 
 from feedspiders.config.model import FeedConfig
 from feedspiders.items import Channel, Stylesheet
-from feedspiders.listing.addresses import web_address, with_path
+from feedspiders.listing.addresses import with_path
 from feedspiders.listing.entries import plain
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import collapse
+from feedspiders.markup.urls import web_address
 
 DEFAULT_TTL = 360
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from feedspiders.items import Enclosure, Entry
 from feedspiders.listing.summary import summary_of
 from feedspiders.markup.text import xml_safe
-from feedspiders.markup.urls import normalise
+from feedspiders.markup.urls import is_web_address, normalise
 
 _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -44,7 +44,7 @@ def build_entry(item: RawItem, page_url: str) -> Entry | None:
         item.description or "",
         is_html=item.description_is_html,
         title=title,
-        base_url=url if url and url.startswith("http") else page_url,
+        base_url=url if url and is_web_address(url) else page_url,
         # Readers show the enclosure as a link already, and a link is all that a PDF would be.
         enclosures=[media for media in item.enclosures if media is not enclosure or media.type != "application/pdf"],
         image=image,
@@ -58,7 +58,7 @@ def build_entry(item: RawItem, page_url: str) -> Entry | None:
         summary=summary or None,
         author=plain(item.author),
         published=item.published,
-        categories=tidy_categories(item.categories),
+        categories=tidy_names(item.categories),
         image=image or next((media.url for media in item.enclosures if media.type.startswith("image/")), None),
         comments=item.comments or None,
         enclosure=enclosure,
@@ -96,7 +96,7 @@ def plain(text: str | None) -> str | None:
     return text if text and not text.isspace() else None
 
 
-def tidy_categories(names: Iterable[str]) -> tuple[str, ...]:
+def tidy_names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (xml_safe(name).strip() for name in names))))
 
 

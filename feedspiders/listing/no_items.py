@@ -1,14 +1,13 @@
 """Says why a page gave no items, and what to do next."""
 
 from feedspiders.config.model import FeedConfig
-from feedspiders.config.origin import printable
-from feedspiders.errors import NoItemsError
-from feedspiders.listing.addresses import web_address
+from feedspiders.errors import NoItemsError, printable
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing.json_feed import is_json_feed
 from feedspiders.listing.existing.xml_feed import is_xml_feed
 from feedspiders.markup.document import Document
 from feedspiders.markup.obstacles import is_app_shell
+from feedspiders.markup.urls import web_address
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 

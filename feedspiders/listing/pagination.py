@@ -5,11 +5,11 @@ from urllib.parse import quote, unquote, urlsplit
 
 from feedspiders.config.model import FeedConfig
 from feedspiders.config.pagination import CustomSelector, JsonCursor, Offset, Pagination, UrlTemplate
-from feedspiders.listing.addresses import web_address
 from feedspiders.listing.context import PageContext
 from feedspiders.markup.css import select
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import text_of
+from feedspiders.markup.urls import site_key, web_address
 
 
 def first_url(config: FeedConfig) -> str:
@@ -49,19 +49,12 @@ def _written_link(paging: Pagination, document: Document) -> str | None:
 
 
 def _on_site(url: str, context: PageContext) -> str | None:
-    if _site(url) == _site(context.document.page.url):
+    if site_key(url) == site_key(context.document.page.url):
         # Escaped, so that a page cannot write a placeholder for one of our secrets.
         return url.partition("#")[0].replace("{", "%7B").replace("}", "%7D")
     where = context.config.where("selectors", "items", "pagination")
-    context.notes.append(f"{where}: paging stopped, because the next page is on another site: {_site(url)}")
+    context.notes.append(f"{where}: paging stopped, because the next page is on another site: {site_key(url)}")
     return None
-
-
-def _site(url: str) -> str:
-    """Host and port. A site's `www` and https forms count as the site."""
-    authority = url.partition("//")[2].partition("/")[0].partition("?")[0].partition("#")[0].rpartition("@")[2]
-    default_port = ":443" if url[:5].lower() == "https" else ":80"
-    return authority.lower().removeprefix("www.").removesuffix(default_port)
 
 
 def _with_parameter(url: str, name: str, value: str) -> str:

@@ -6,15 +6,15 @@ from datetime import datetime
 from feedspiders.config.selectors import FieldSelector, Selectors
 from feedspiders.config.steps import HtmlToMarkdown, MarkdownToHtml, SanitizeHtml
 from feedspiders.items import Entry
-from feedspiders.listing.addresses import address_in, enclosure_at, web_address
+from feedspiders.listing.addresses import address_in
 from feedspiders.listing.context import PageContext
+from feedspiders.listing.enclosures import enclosure_at
 from feedspiders.listing.enhance import enhance, forget_shared_ids
 from feedspiders.listing.entries import RawItem, build_entry
 from feedspiders.listing.fields import ItemFields
 from feedspiders.markup.css import select_elements
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import Element, TooDeepError, parse_fragment
-from feedspiders.markup.urls import resolve
+from feedspiders.markup.tree import Element, TooDeepError, html_to_text
+from feedspiders.markup.urls import resolve, web_address
 
 MAX_NESTED_ITEMS = 32
 
@@ -84,7 +84,7 @@ class _ItemReader:
 
     def text(self, values: ItemFields, name: str) -> str | None:
         value = values.value(name)
-        return visible_text(parse_fragment(value)) if value and name in self.markup else value
+        return html_to_text(value) if value and name in self.markup else value
 
     def address(self, values: ItemFields, name: str) -> str | None:
         value = values.value(name)

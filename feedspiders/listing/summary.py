@@ -6,7 +6,7 @@ from html import escape
 
 from feedspiders.items import Enclosure
 from feedspiders.markup.sanitise import sanitise
-from feedspiders.markup.text import xml_safe
+from feedspiders.markup.text import text_to_html, xml_safe
 
 _OPENING_TAGS = re.compile(r"(?:\s*+<[^<>]*+>)*+\s*+")
 _WORD_GOES_ON = re.compile(r"(?<=\w)[-'’]?\w")
@@ -51,8 +51,7 @@ def _template(media_type: str) -> str | None:
 
 
 def _from_text(text: str, title: str) -> str:
-    text = _without_title(xml_safe(text).strip(), title, 0)
-    return escape(text, quote=False).replace("\n", "<br>\n")
+    return text_to_html(_without_title(xml_safe(text).strip(), title, 0))
 
 
 def _from_html(html: str, title: str, base_url: str) -> str:

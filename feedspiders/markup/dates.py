@@ -110,8 +110,8 @@ class DateReader:
         """The forms that also occur in ordinary sentences count only when they stand nearly alone."""
         if match := forms.TIME_AGO.search(text):
             # A translation writes "today" as "0 day ago".
-            is_single_word = text != written and not _DIGIT.search(forms.CLOCK.sub("", written))
-            if forms.words_around(match) <= strange_words + (0 if is_single_word else 4):
+            is_translated_day_name = text != written and not _DIGIT.search(forms.CLOCK.sub("", written))
+            if forms.words_around(match) <= strange_words + (0 if is_translated_day_name else 4):
                 return self._ago(forms.time_ago(match[0]), match)
         if (match := forms.NAMED_DAY.search(text)) and forms.words_around(match) <= strange_words:
             return self._ago(timedelta(days=match[0] == "yesterday"), match)

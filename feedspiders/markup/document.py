@@ -9,7 +9,7 @@ from feedspiders.errors import PageError
 from feedspiders.markup.json_tree import json_to_tree, load_json
 from feedspiders.markup.page import Page
 from feedspiders.markup.tree import Element, parse_html
-from feedspiders.markup.urls import is_web_address, resolve
+from feedspiders.markup.urls import web_address
 from feedspiders.markup.xml_tree import parse_xml
 
 Kind = Literal["html", "json", "xml"]
@@ -71,8 +71,7 @@ def _read_json(text: str) -> tuple[Kind, Element, Any]:
 
 def _base_url(root: Element, page_url: str) -> str:
     href = next(filter(None, (base.get("href") for base in root.iter("base"))), None)
-    url = resolve(page_url, href) if href else None
-    return url if url and is_web_address(url) else page_url
+    return web_address(href, page_url) or page_url
 
 
 def _language_tag(declared: str) -> str | None:

@@ -33,6 +33,8 @@ _GUARDS = (
     _Guard("SiteGround", ("robot challenge screen",), (b"/.well-known/sgcaptcha/",)),
     _Guard("Fastly", ("client challenge",)),
 )
+CHALLENGE_STATUSES = (403, 429, 503)
+
 _HEADERS = {"cf-mitigated": "Cloudflare", "x-vercel-mitigated": "Vercel", "x-amzn-waf-action": "AWS WAF"}
 _MOUNT_POINT = re.compile(r"root|app|app-root|__next|__nuxt|___gatsby|react-root|svelte|q-app|ember-app")
 _ASKS_FOR_SCRIPTS = re.compile(r"(?:enable|turn on|requires?|needs?|without) javascript", re.IGNORECASE)

@@ -20,7 +20,7 @@ from feedspiders.markup.tree import (
     inner_html,
     parse_fragment,
 )
-from feedspiders.markup.urls import is_web_address, resolve
+from feedspiders.markup.urls import resolve, web_address
 
 _TAGS = {
     "a", "abbr", "address", "article", "aside", "audio", "b", "bdi", "bdo", "blockquote", "br", "caption", "cite",
@@ -174,16 +174,11 @@ def _with_absolute_addresses(tag: str, attribute: str, value: str, base_url: str
     if attribute == "href":
         return resolve(base_url, value)
     if attribute in ("src", "poster", "cite"):
-        return _web_address(value, base_url) if tag != "iframe" or is_video_embed(value) else None
+        return web_address(value, base_url) if tag != "iframe" or is_video_embed(value) else None
     if attribute == "srcset":
-        candidates = ((_web_address(url, base_url), size) for url, size in parse_srcset(value)[:_MAX_SRCSET])
+        candidates = ((web_address(url, base_url), size) for url, size in parse_srcset(value)[:_MAX_SRCSET])
         return ", ".join(f"{url} {descriptor}".rstrip() for url, descriptor in candidates if url) or None
     return value
-
-
-def _web_address(reference: str, base_url: str) -> str | None:
-    url = resolve(base_url, reference) if reference.strip() else None
-    return url if url and is_web_address(url) else None
 
 
 def _tidy_spaces(html: str) -> str:

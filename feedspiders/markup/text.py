@@ -1,6 +1,7 @@
 """The text of a tree, and text that is fit to publish."""
 
 import re
+from html import escape
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -10,6 +11,7 @@ BLOCK_TAGS = frozenset({
     "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav",
     "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 })  # fmt: skip
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template"})
 
 _ASCII_SPACES = re.compile(r"[ \t\n\r\f\v]+")
@@ -27,6 +29,10 @@ def collapse(text: str) -> str:
 def xml_safe(text: str) -> str:
     """Drop the characters that XML 1.0 forbids, and the controls that it discourages, which a terminal obeys."""
     return text if text.isprintable() else _UNFIT.sub("", text)
+
+
+def text_to_html(text: str) -> str:
+    return escape(text, quote=False).replace("\n", "<br>\n")
 
 
 def raw_text(node: Element | str) -> str:

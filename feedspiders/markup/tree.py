@@ -1,14 +1,14 @@
 """HTML to a tree and back. Trees are made of plain lxml elements, and hold no comments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from typing import TypeAlias
 
 from lxml import etree
 
 from feedspiders.errors import PageError
-from feedspiders.markup.text import xml_safe
+from feedspiders.markup.text import visible_text, xml_safe
 
 Element: TypeAlias = etree._Element
 
@@ -54,6 +54,10 @@ def parse_fragment(html: str) -> Element:
     return wrapper
 
 
+def html_to_text(html: str) -> str:
+    return visible_text(parse_fragment(html))
+
+
 def check_attributes(source: bytes) -> None:
     """Parsers take quadratic time over the attributes of one tag."""
     if len(source) > 2 * MAX_ATTRIBUTES and not _WITHOUT_CROWDED_TAG.fullmatch(source):
@@ -69,6 +73,15 @@ def inner_html(element: Element) -> str:
     return escape(element.text or "", quote=False) + "".join(children)
 
 
+def outermost(root: Element, *tags: str) -> Iterator[Element]:
+    """Elements with these tags, without those inside one another, whose text would be read over and over."""
+    nested: set[Element] = set()
+    for element in root.iter(*tags):
+        if element not in nested:
+            nested.update(element.iter(*tags))
+            yield element
+
+
 def drop(element: Element) -> None:
     """Remove an element and its content, but not the text that follows it."""
     parent = element.getparent()
@@ -76,16 +89,6 @@ def drop(element: Element) -> None:
         _add_text(parent, element.getprevious(), element.tail)
         element.tail = None
         parent.remove(element)
-
-
-def unwrap(element: Element) -> None:
-    """Replace an element with its content."""
-    parent = element.getparent()
-    if parent is not None:
-        _add_text(parent, element.getprevious(), element.text)
-        for child in list(element):
-            element.addprevious(child)
-        drop(element)
 
 
 def drop_all(root: Element, elements: Iterable[Element]) -> None:

@@ -13,6 +13,8 @@ from feedspiders.markup.text import xml_safe
 
 # RFC 9110, section 4.1. Every relative link on a page repeats its base, which would otherwise multiply the page.
 MAX_BASE_LENGTH = 8000
+# Such a fragment names a page of a scripted site. Others name an element, whose `id` may be its position.
+ROUTE_MARKS = ("/", "!")
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 _SCHEMES_WITHOUT_HOST = frozenset({"magnet", "mailto", "tel"})
@@ -66,6 +68,17 @@ def normalise(url: str) -> str:
 
 def is_web_address(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
+
+
+def web_address(reference: str | None, base_url: str) -> str | None:
+    """The absolute form of a link, if it is an http or https address."""
+    url = resolve(base_url, reference) if reference and not reference.isspace() else None
+    return url if url and is_web_address(url) else None
+
+
+def site_key(url: str) -> str:
+    """Host and port. A site's `www` and https forms count as the site."""
+    return (_split(normalise(url))[1] or "").rpartition("@")[2].removeprefix("www.")
 
 
 def link_key(url: str) -> str:

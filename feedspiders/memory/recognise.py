@@ -7,14 +7,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 
 from feedspiders.config.model import FeedConfig
 from feedspiders.items import Entry
-from feedspiders.markup.urls import link_key
+from feedspiders.markup.urls import ROUTE_MARKS, link_key
 from feedspiders.state.records import Trace
 
 # What two traces of one item have in common. None is like nothing.
 Likeness = Callable[[Trace], Hashable | None]
 
-# Such a fragment names a page of a scripted site. Others name an element, whose `id` may be its position.
-_ROUTES = ("/", "!")
 # Forums and shops put a visitor's session into every link. It may be an item's id too, so `link_key` keeps it.
 _SESSION = re.compile(r"(?<=[?&])(?:s|sid|sess(?:ion)?_?id|oscsid|zenid)=[0-9a-f]{32}\b", re.IGNORECASE)
 
@@ -23,7 +21,7 @@ def trace_of(entry: Entry, listing_links: Set[str]) -> Trace:
     """`listing_links` has the `link_key` of each page of the listing. A link into one of those is no item's own."""
     link = link_key(_SESSION.sub("", entry.url)) if entry.url else ""
     page, _, fragment = link.partition("#")
-    is_own = page not in listing_links or fragment.startswith(_ROUTES)
+    is_own = page not in listing_links or fragment.startswith(ROUTE_MARKS)
     return Trace(
         guid=entry.guid,
         key=link if entry.guid == entry.url else entry.guid,

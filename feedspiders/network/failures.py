@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 
 from feedspiders.errors import PageError
 from feedspiders.markup.document import parse
-from feedspiders.markup.obstacles import challenge
+from feedspiders.markup.obstacles import CHALLENGE_STATUSES, challenge
 from feedspiders.markup.page import Page
 from feedspiders.network.errors import FetchError
 from feedspiders.network.header_limit import MAX_HEADER_BYTES, HeadersTooLargeError
@@ -30,7 +30,7 @@ _ADVICE = {
 def from_status(status: int, page: Page, settings: BaseSettings) -> FetchError:
     answer = f"answered {status}{_PHRASES.get(status, '')}"
     retry_at = _retry_at(page.headers.get("retry-after", "")) if status in (429, 503) else None
-    if status in (403, 429, 503) and (service := challenge_in(page)):
+    if status in CHALLENGE_STATUSES and (service := challenge_in(page)):
         cause = f"{answer}, with a bot challenge from {service}. `strategy: browserless` may get past it."
         return FetchError(cause, status=status, retry_at=retry_at)
     wait = f" It asks us to wait until {clock_time(retry_at)}." if retry_at else ""

@@ -16,7 +16,7 @@ from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
-from feedspiders.config.origin import printable
+from feedspiders.errors import printable
 from feedspiders.markup.page import Page
 from feedspiders.network import failures
 from feedspiders.network.context import FeedContext

@@ -25,6 +25,9 @@ class Origin(NamedTuple):
         return same_door and self.host.removeprefix("www.") == other.host.removeprefix("www.")
 
 
+NO_ORIGIN = Origin("", "", 0)
+
+
 def origin_of(url: str) -> Origin:
     """Raises ValueError for a malformed host or port."""
     parts = urlsplit(url if url.isascii() else normalise(url))

@@ -6,8 +6,8 @@ from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
 from feedspiders.items import Entry, Feed
-from feedspiders.markup.text import visible_text, xml_safe
-from feedspiders.markup.tree import parse_fragment
+from feedspiders.markup.text import xml_safe
+from feedspiders.markup.tree import html_to_text
 from feedspiders.output.feedgen_base import start_entry, start_feed, with_prologue
 from feedspiders.output.publishable import publishable, split_author
 
@@ -54,7 +54,7 @@ def _iri(guid: str) -> str:
 
 
 def _excerpt(html: str) -> str:
-    text = xml_safe(visible_text(parse_fragment(html[: 50 * _EXCERPT_LENGTH])))
+    text = xml_safe(html_to_text(html[: 50 * _EXCERPT_LENGTH]))
     words = shorten(text, _EXCERPT_LENGTH, placeholder="…")
     # Some scripts put no spaces between words.
     return text[: _EXCERPT_LENGTH - 1] + "…" if words == "…" else words

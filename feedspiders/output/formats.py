@@ -12,7 +12,6 @@ class Format:
 
     label: str
     suffix: str
-    media_type: str
     module: str
 
     def render(self, feed: Feed, self_url: str | None = None) -> bytes:
@@ -22,7 +21,7 @@ class Format:
 
 
 FORMATS = {
-    "rss": Format("RSS", ".xml", "application/rss+xml", "rss"),
-    "atom": Format("Atom", ".atom", "application/atom+xml", "atom"),
-    "jsonfeed": Format("JSON", ".json", "application/feed+json", "json_feed"),
+    "rss": Format("RSS", ".xml", "rss"),
+    "atom": Format("Atom", ".atom", "atom"),
+    "jsonfeed": Format("JSON", ".json", "json_feed"),
 }

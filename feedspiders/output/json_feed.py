@@ -4,8 +4,7 @@ import json
 from typing import Any
 
 from feedspiders.items import Enclosure, Entry, Feed
-from feedspiders.markup.text import visible_text
-from feedspiders.markup.tree import parse_fragment
+from feedspiders.markup.tree import html_to_text
 from feedspiders.output.publishable import publishable, split_author
 
 
@@ -31,7 +30,7 @@ def _item(entry: Entry) -> dict[str, Any]:
         url=entry.url,
         title=entry.title,
         # Unlike RSS's, this summary is plain text.
-        summary=entry.content and entry.summary and visible_text(parse_fragment(entry.summary)),
+        summary=entry.content and entry.summary and html_to_text(entry.summary),
         image=entry.image,
         date_published=entry.published and entry.published.isoformat(timespec="seconds"),
         authors=_authors(entry.author),

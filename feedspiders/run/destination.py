@@ -7,10 +7,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from feedspiders import __version__
-from feedspiders.config.origin import printable, suggest
-from feedspiders.errors import ConfigError
+from feedspiders.errors import ConfigError, printable, suggest
 from feedspiders.files import write_atomically
 from feedspiders.items import Feed
+from feedspiders.markup.urls import is_web_address
 from feedspiders.output.formats import FORMATS
 
 
@@ -24,7 +24,7 @@ class Destination:
         for name in self.formats:
             if name not in FORMATS:
                 raise ConfigError(printable(f"`{name}` is not a format; {suggest(name, FORMATS)}"))
-        if self.base_url and not self.base_url.lower().startswith(("http://", "https://")):
+        if self.base_url and not is_web_address(self.base_url):
             raise ConfigError("the base URL must start with http:// or https://")
 
     def files(self, name: str) -> tuple[str, ...]:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from feedspiders.config.origin import printable
-from feedspiders.errors import NoItemsError, PageError, explain
+from feedspiders.errors import NoItemsError, PageError, explain, printable
 from feedspiders.memory.schedule import rest_after
 from feedspiders.network.errors import FetchError
 from feedspiders.output.health import Incident

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from mimetypes import guess_type
 
-from feedspiders.config.model import FeedConfig
+from feedspiders.config.model import BROWSER_STRATEGIES, FeedConfig
 from feedspiders.errors import ConfigError, PageError
 from feedspiders.listing.accepted import read_accepted
 from feedspiders.listing.read import Listing
@@ -78,7 +78,7 @@ class PageReader:
 
 
 def starts_in_browser(config: FeedConfig) -> bool:
-    return config.strategy in ("browserless", "botasaurus")
+    return config.strategy in BROWSER_STRATEGIES
 
 
 async def fetch_listing(

@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from feedspiders.config.origin import printable, suggest
-from feedspiders.errors import ConfigError
+from feedspiders.errors import ConfigError, printable, suggest
 from feedspiders.run.destination import Destination
 from feedspiders.state.store import default_path
 

@@ -43,5 +43,6 @@ class SessionSpider(Spider, ABC):
             self.error = None
         if self.exit_code:
             raise CloseSpider("failed", error=True)
+        # Scrapy wants an async generator.
         return
         yield

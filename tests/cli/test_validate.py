@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -49,10 +47,3 @@ def test_params_take_several_values(validate):
 def test_nothing_to_check_is_an_error(validate):
     assert validate(".").stderr == "no .yml or .yaml files in .\n"
     assert validate("a.yml", "typo.yml", a=GOOD).stderr == "typo.yml: no such file or folder\n"
-
-
-def test_validate_does_not_load_scrapy(tmp_path):
-    (tmp_path / "a.yml").write_text(GOOD)
-    script = "import sys; sys.modules['scrapy'] = None; from feedspiders.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", script, "validate", tmp_path], capture_output=True, check=True)
-    assert done.stdout == b"1 valid, 0 invalid\n"

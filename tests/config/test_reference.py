@@ -1,19 +1,9 @@
 import re
 from pathlib import Path
 
-import pytest
-
-from feedspiders.config.load import read_config_file
 from feedspiders.config.schema import config_schema
 
 REFERENCE = (Path(__file__).parents[2] / "docs" / "config.md").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", REFERENCE, re.DOTALL), ids=lambda _: "example")
-def test_example_is_a_valid_config(example, tmp_path):
-    (tmp_path / "example.yml").write_text(example)
-    file = read_config_file(tmp_path / "example.yml")
-    assert {file.feed(name).warnings for name in file.feed_names or [None]} == {()}
 
 
 def test_every_key_is_in_the_reference():

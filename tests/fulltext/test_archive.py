@@ -78,4 +78,4 @@ def test_header_that_every_member_inherits_is_bounded():
 def test_damaged_archive_is_read_or_refused(pack, position, damage):
     archive = pack({"a.com.txt": b"body: //main"})
     with suppress(ArchiveError):
-        assert len(unpack(archive[:position] + damage + archive[position + 2 :])) <= 1
+        assert set(unpack(archive[:position] + damage + archive[position + 2 :]).values()) <= {b"body: //main"}

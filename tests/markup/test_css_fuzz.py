@@ -61,4 +61,4 @@ def test_any_text_is_refused_or_can_be_evaluated(seed):
     for selector in accepted:
         is_xpath = selector.source.strip().startswith(("/", "./", "../", "("))
         with suppress(*[ConfigError] * is_xpath):
-            assert isinstance(selector(root), list)
+            assert all(isinstance(node, str) or node in root.iter() for node in selector(root))

@@ -28,8 +28,8 @@ def test_written_srcset_is_read_back(candidates):
 
 
 @given(st.text("a, \n\xa0.19wx٣("))
-def test_any_srcset_gives_candidates_with_an_address_and_a_size(srcset):
-    assert all(candidate.url and candidate.size[1] >= 0 for candidate in parse_srcset(srcset))
+def test_any_srcset_gives_only_addresses_that_it_holds(srcset):
+    assert all(candidate.url and candidate.url in srcset for candidate in parse_srcset(srcset))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from feedspiders.errors import PageError
 from feedspiders.markup.text import collapse, text_of, visible_text, xml_safe
-from feedspiders.markup.tree import drop, drop_all, inner_html, parse_fragment, parse_html, unwrap, unwrap_all
+from feedspiders.markup.tree import drop, drop_all, inner_html, parse_fragment, parse_html, unwrap_all
 from feedspiders.markup.xml_tree import parse_xml
 
 
@@ -33,7 +33,6 @@ def test_content_deep_in_a_page_is_kept():
     [
         (lambda _, bold: drop(bold), "a&lt;d"),
         (lambda root, bold: drop_all(root, [bold]), "a&lt;d"),
-        (lambda _, bold: unwrap(bold), "a&lt;b<i>c</i>d"),
         (lambda root, bold: unwrap_all(root, [bold]), "a&lt;b<i>c</i>d"),
     ],
 )

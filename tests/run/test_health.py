@@ -73,7 +73,7 @@ def test_broken_clashing_and_reserved_configs_fail_alone(cli, site):
     assert "broken.yml:" in errors["broken"]
     assert "both named" in errors["twin"]
     assert "reserved" in errors["status"]
-    assert all(entry.title.endswith("broke") for entry in entries(cli.folder / "feeds/status.xml"))
+    assert [entry.title.split()[-1] for entry in entries(cli.folder / "feeds/status.xml")] == ["broke"] * 3
 
 
 def test_another_sites_config_of_the_same_name_does_not_take_a_feed_over(cli, site):
@@ -182,3 +182,9 @@ def test_missing_configs_folder_is_an_error_and_not_the_shipped_one(cli):
 
     assert done.code == 2
     assert "configs: no such file or folder" in done.err
+
+
+def test_config_whose_file_name_is_not_text_is_told_to_be_renamed(cli, site):
+    cli.write("configs/caf\udce9.yml", config(site.url))
+
+    assert "rename the file" in cli("run", "configs").err

@@ -29,7 +29,7 @@ def choose_blocks(survey: Survey, chance: Array) -> Array:
     chosen: Array = chance > _THRESHOLD
 
     # Blocks that say little for themselves are kept for the sake of the text around them.
-    is_introduced = np.append(chance, 0)[last_before(~is_item)] > _SURE
+    is_introduced = np.pad(chance, (0, 1))[last_before(~is_item)] > _SURE
     chosen |= is_item & is_introduced & (chance > _THRESHOLD_FOR_A_LIST)
     chosen &= ~find_repeats(survey, chosen)
     for _ in ("a subheading", "the heading above it"):

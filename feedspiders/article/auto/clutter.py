@@ -1,10 +1,8 @@
 """Removes what is never part of an article, in C, before the slower walk of the tree."""
 
-from collections.abc import Iterator
-
 from lxml import etree
 
-from feedspiders.markup.tree import Element, drop_all
+from feedspiders.markup.tree import Element, drop_all, outermost
 
 _UNREAD = (
     *("script", "style", "link", "meta", "title", "noembed", "noframes"),
@@ -16,21 +14,13 @@ _FEWEST_PARAGRAPHS = 3
 
 def remove_clutter(body: Element) -> None:
     etree.strip_elements(body, *_UNREAD, with_tail=False)
-    drop_all(body, (part for part in _outermost(body, "nav", "noscript", "template") if not _holds_article(part)))
+    drop_all(body, (part for part in outermost(body, "nav", "noscript", "template") if not _holds_article(part)))
     for stand_in in list(body.iter("noscript", "template")):
         stand_in.tag = "div"
     for player in body.iter("iframe", "video", "audio"):
         player.text = None
         for source in player:
             source.tail = None
-
-
-def _outermost(body: Element, *tags: str) -> Iterator[Element]:
-    nested: set[Element] = set()
-    for element in body.iter(*tags):
-        if element not in nested:
-            nested.update(element.iter(*tags))
-            yield element
 
 
 def _holds_article(part: Element) -> bool:

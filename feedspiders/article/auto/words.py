@@ -8,10 +8,11 @@ import numpy as np
 
 from feedspiders.article.auto.arrays import Array
 
-SLOTS = 1 << 18
+_SLOT_BITS = 18
+SLOTS = 1 << _SLOT_BITS
 """Words and pairs of words hash to a number below this."""
 
-_SLOT_SHIFT = np.uint32(32 - 18)
+_SLOT_SHIFT = np.uint32(32 - _SLOT_BITS)
 _MIX = np.uint32(0x9E3779B1)
 _POWERS = np.full(32, 0x01000193, np.uint32).cumprod(dtype=np.uint32)
 _CASED_BELOW = 0x590

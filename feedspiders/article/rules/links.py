@@ -6,7 +6,7 @@ from feedspiders.article.model import PageLink
 from feedspiders.article.rules.directives import Directive
 from feedspiders.article.rules.xpath import Node, evaluate, nodes
 from feedspiders.markup.tree import Element, parse_html
-from feedspiders.markup.urls import resolve
+from feedspiders.markup.urls import web_address
 
 
 def find_link(root: Element, lines: Iterable[Directive], base_url: str) -> PageLink | None:
@@ -17,8 +17,8 @@ def find_link(root: Element, lines: Iterable[Directive], base_url: str) -> PageL
         result = evaluate(root, line.value)
         reference = result if isinstance(result, str) else next(filter(None, map(_reference, result)), None)
         if reference is not None:
-            url = resolve(base_url, reference.strip()) if reference.strip() else None
-            return PageLink(url, line.where) if url and url.startswith(("http://", "https://")) else None
+            url = web_address(reference, base_url)
+            return PageLink(url, line.where) if url else None
     return None
 
 

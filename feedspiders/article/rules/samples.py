@@ -34,12 +34,12 @@ def shortcomings(sample: Sample, article: Article, text: str, rules: Iterable[Ru
     if sample.body and article.sources["html"] not in lines:
         cause = "is stale: the text was found without it" if lines else f"does not serve {article.url}"
         yield f"{sample.body.where}: `body` {cause}"
-    forms = (_words(text), _words(article.html))
+    forms = (_single_spaced(text), _single_spaced(article.html))
     for passage in sample.passages:
-        if not any(_words(passage.value) in form for form in forms):
+        if not any(_single_spaced(passage.value) in form for form in forms):
             yield f"{passage.where}: the article lacks {passage.value!r}"
 
 
-def _words(text: str) -> str:
+def _single_spaced(text: str) -> str:
     """Nobody who copies a passage can see which kind of space the page has."""
     return " ".join(text.split())

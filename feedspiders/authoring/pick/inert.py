@@ -13,7 +13,7 @@ from feedspiders.markup.document import Document
 from feedspiders.markup.images import repair_lazy_images
 from feedspiders.markup.text import xml_safe
 from feedspiders.markup.tree import Element, drop_all, inner_html, outer_html, parse_fragment
-from feedspiders.markup.urls import is_web_address, resolve
+from feedspiders.markup.urls import web_address
 
 # Relative, so that the token is nowhere in the page, whose style sheets could spell it out in requests.
 ASSET = "asset?url="
@@ -78,5 +78,5 @@ def _is_style_sheet(link: Element) -> bool:
 
 
 def _asset(address: str, base_url: str) -> str:
-    url = resolve(base_url, address) if address.strip() else None
-    return ASSET + quote(url, safe="") if url and is_web_address(url) else "data:,"
+    url = web_address(address, base_url)
+    return ASSET + quote(url, safe="") if url else "data:,"

@@ -13,8 +13,7 @@ from feedspiders.article.read import read_article
 from feedspiders.article.rules.library import RuleLibrary, Site
 from feedspiders.authoring.pick.draft import Draft, Field
 from feedspiders.authoring.selectors import alike, element_selector
-from feedspiders.config.origin import printable
-from feedspiders.errors import ConfigError
+from feedspiders.errors import ConfigError, printable
 from feedspiders.markup.css import as_xpaths, select_elements
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import BLOCK_TAGS, UNSEEN_TAGS, visible_text

@@ -14,7 +14,7 @@ from feedspiders.listing.detect.wordpress import posts_url
 from feedspiders.listing.entries import RawItem, first_of_each
 from feedspiders.listing.selected import entry_from
 from feedspiders.markup.obstacles import is_app_shell
-from feedspiders.markup.urls import link_key, normalise
+from feedspiders.markup.urls import link_key, normalise, site_key
 
 
 class Detected(NamedTuple):
@@ -27,17 +27,17 @@ def detect_entries(
     settings: AutoSource, context: PageContext, selected: tuple[Entry, ...], *, is_follow_up: bool
 ) -> Detected:
     """The entries that selectors gave come first, and are not found a second time."""
-    site = _site(context.document.page.url)
+    site = site_key(context.document.page.url)
     keeps_all = settings.cleanup.keep_different_domain is not False
     found = _found(settings, context, settings.limit if keeps_all else None, is_follow_up=is_follow_up)
-    items = [item for item in found.items if keeps_all or not item.url or _site(item.url) == site][: settings.limit]
+    items = [item for item in found.items if keeps_all or not item.url or site_key(item.url) == site][: settings.limit]
     taken = {link_key(entry.url) if entry.url else entry.title for entry in selected}
     new = (item for item in items if (link_key(item.url) if item.url else item.title) not in taken)
     if entries := first_of_each([*selected, *(_entry(item, context) for item in new)]):
         return Detected(found.scraper or None, entries)
     # Normalised, so that a page cannot write a placeholder for one of our secrets.
     addresses = (normalise(url) for url in _follow_ups(settings, context, is_follow_up=is_follow_up) if url)
-    return Detected(None, (), tuple(url for url in addresses if _site(url) == site))
+    return Detected(None, (), tuple(url for url in addresses if site_key(url) == site))
 
 
 def _found(settings: AutoSource, context: PageContext, limit: int | None, *, is_follow_up: bool) -> Found:
@@ -76,7 +76,3 @@ def _entry(item: Item, context: PageContext) -> Entry | None:
         id=urlsplit(item.url).path if item.url else None,
     )
     return entry_from(raw, context)
-
-
-def _site(url: str) -> str:
-    return link_key(url).partition("/")[0].partition("?")[0].rpartition("@")[2]

@@ -6,13 +6,13 @@ from datetime import datetime
 from itertools import chain, islice
 
 from feedspiders.listing.detect.found import Item, Source, Spot
-from feedspiders.listing.detect.names import HEADINGS, name_words, words_in
+from feedspiders.listing.detect.names import name_words, words_in
 from feedspiders.listing.detect.titles import Title
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.images import best_image
-from feedspiders.markup.text import UNSEEN_TAGS, visible_text
+from feedspiders.markup.text import HEADINGS, UNSEEN_TAGS, visible_text
 from feedspiders.markup.tree import Element
-from feedspiders.markup.urls import resolve
+from feedspiders.markup.urls import web_address
 
 _DATE_WORDS = words_in("date datetime time timestamp published pubdate posted ago datum")
 _LATER_WORDS = words_in("updated modified end")
@@ -36,7 +36,7 @@ def read_card(card: Element, title: Title, link: Spot | None, url: str | None, b
         url=url,
         published=published,
         summary=summary,
-        image=resolve(base, image) if image else None,
+        image=web_address(image, base),
         source=Source(card, Spot(title.element, title.attribute), link, date_spot, summary_spot),
     )
 

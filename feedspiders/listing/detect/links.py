@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from feedspiders.listing.detect.names import HEADINGS, first_class
+from feedspiders.listing.detect.names import first_class
 from feedspiders.listing.detect.places import Places
 from feedspiders.markup.document import Document
-from feedspiders.markup.text import raw_text
+from feedspiders.markup.text import HEADINGS, raw_text
 from feedspiders.markup.tree import Element
-from feedspiders.markup.urls import link_key, resolve
+from feedspiders.markup.urls import link_key, web_address
 
 _MAX_COLUMNS = 20
 _MAX_DEPTH = 150  # a card is read whole, so cards inside cards multiply the work
@@ -64,8 +64,8 @@ def alike_links(links: list[Link], places: Places) -> Iterator[list[Link]]:
 
 
 def _target(base_url: str, href: str, own: str) -> tuple[str, str] | None:
-    url = resolve(base_url, href)
-    if not url or not url.lower().startswith("http") or "{{" in href or "${" in href:
+    url = web_address(href, base_url)
+    if not url or "{{" in href or "${" in href:
         return None
     key = link_key(url)
     return None if key.partition("#")[0] == own else (url, key)

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from feedspiders.markup.tree import Element
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 

@@ -3,12 +3,17 @@
 from itertools import islice
 from typing import NamedTuple
 
-from feedspiders.listing.detect.names import HEADINGS, words_in
+from feedspiders.listing.detect.names import words_in
+from feedspiders.markup.text import HEADINGS
 from feedspiders.markup.tree import Element
 
-_CHROME, ASIDE, _UNSEEN, MAIN = 0.1, 0.3, 0.6, 1.5
+# Factors on the score of a list that stands there.
+_MENU = 0.1
+ASIDE = 0.3
+_UNSEEN = 0.6
+MAIN = 1.5
 _LANDMARKS = {
-    **dict.fromkeys(("nav", "navigation", "footer", "contentinfo", "banner", "menu", "menubar", "dialog"), _CHROME),
+    **dict.fromkeys(("nav", "navigation", "footer", "contentinfo", "banner", "menu", "menubar", "dialog"), _MENU),
     **dict.fromkeys(("aside", "complementary", "header"), ASIDE),
     "template": _UNSEEN,
 }

@@ -7,9 +7,9 @@ from typing import Any
 
 from feedspiders.listing.detect.found import Item
 from feedspiders.markup.dates import DateReader
-from feedspiders.markup.text import collapse, visible_text, xml_safe
-from feedspiders.markup.tree import parse_fragment
-from feedspiders.markup.urls import link_key, resolve
+from feedspiders.markup.text import collapse, xml_safe
+from feedspiders.markup.tree import html_to_text
+from feedspiders.markup.urls import link_key, resolve, web_address
 
 _TITLES = ("headline", "title", "name")
 _LINKS = (
@@ -60,7 +60,7 @@ def read_records(records: Iterable[Record], base: str, dates: DateReader) -> lis
                 url=url,
                 published=next(filter(None, map(dates.read, _dates(record))), None),
                 summary=_plain(next(_texts(record, _SUMMARIES), "")) or None,
-                image=resolve(base, image) if image else None,
+                image=web_address(image, base),
             )
             items.setdefault(link_key(url), item)
     return list(items.values())
@@ -98,4 +98,4 @@ def _dates(record: Record) -> Iterator[str]:
 
 def _plain(text: str) -> str:
     """Sites put HTML, or at least its entities, where JSON should hold text."""
-    return xml_safe(visible_text(parse_fragment(text)) if "<" in text or "&" in text else collapse(text))
+    return xml_safe(html_to_text(text) if "<" in text or "&" in text else collapse(text))

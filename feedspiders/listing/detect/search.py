@@ -18,7 +18,7 @@ from feedspiders.markup.urls import link_key, resolve
 
 
 def detect(
-    document: Document, dates: DateReader, *, limit: int | None = None, uses: Callable[[str], bool] = bool
+    document: Document, dates: DateReader, *, limit: int | None = None, uses: Callable[[str], bool] = lambda _name: True
 ) -> Found:
     """The first `limit` items of the page's list, in its order. `uses` says whether a named scraper may be asked."""
     if document.kind != "html":
@@ -35,7 +35,7 @@ def detect(
     return shown if _holds_most_of(shown, rival) else rival
 
 
-def read_cards(cards: Iterable[Card], document: Document, dates: DateReader) -> list[Item]:
+def _read_cards(cards: Iterable[Card], document: Document, dates: DateReader) -> list[Item]:
     return [
         read_card(card.element, card.title, Spot(card.link.anchor, "href"), card.link.url, document.base_url, dates)
         for card in cards
@@ -51,8 +51,8 @@ def _from_structure(
     run = best_run(survey)
     if run is None:
         return NOTHING, 0
-    cards = whole_list(survey, [run])[:limit]
-    items = read_cards(cards, document, dates)
+    cards = whole_list(survey, run)[:limit]
+    items = _read_cards(cards, document, dates)
     for index, card in enumerate(cards):
         if card.link.key in records:
             for twin in read_records([records[card.link.key]], document.base_url, dates):

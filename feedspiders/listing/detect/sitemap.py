@@ -4,7 +4,6 @@ import re
 from datetime import UTC, datetime
 from urllib.parse import unquote, urlsplit
 
-from feedspiders.listing.addresses import web_address
 from feedspiders.listing.detect.found import Item
 from feedspiders.listing.detect.links import TAXONOMY
 from feedspiders.listing.detect.names import words_in
@@ -12,6 +11,7 @@ from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document
 from feedspiders.markup.text import collapse
 from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import web_address
 
 _MAX_PARTS = 2
 _ITEM_WORDS = words_in("news post posts article articles blog story stories")

@@ -1,7 +1,7 @@
 """Choosing the page's list among its runs: the best one, and those that carry it on in another layout."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from urllib.parse import parse_qsl
 
 from feedspiders.listing.detect.evidence import CONVINCING, PLAUSIBLE
@@ -28,10 +28,9 @@ def best_run(survey: Survey) -> Run | None:
     return best
 
 
-def whole_list(survey: Survey, chosen: Sequence[Run]) -> list[Card]:
-    """The cards of the chosen runs, best first, and of their kin, in the order of the page."""
-    best = chosen[0]
-    cards = _Cards(card for run in chosen for card in run.cards)
+def whole_list(survey: Survey, best: Run) -> list[Card]:
+    """The cards of the best run and of its kin, in the order of the page."""
+    cards = _Cards(best.cards)
     for run in sorted(survey.runs(best.weight / MAIN), key=lambda run: -run.score):
         # Some pages close `<main>` after their lead stories.
         if run.weight >= best.weight or len(run.cards) > len(best.cards):

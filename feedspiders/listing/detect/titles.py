@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from feedspiders.listing.detect.links import Link
-from feedspiders.listing.detect.names import HEADINGS, letters_of, name_words, words_in
-from feedspiders.markup.text import BLOCK_TAGS, UNSEEN_TAGS, collapse, raw_text, visible_text
+from feedspiders.listing.detect.names import letters_of, name_words, words_in
+from feedspiders.markup.text import BLOCK_TAGS, HEADINGS, UNSEEN_TAGS, collapse, raw_text, visible_text
 from feedspiders.markup.tree import Element
 
 _TITLE_WORDS = words_in("title headline heading hed name subject topictitle titel titre titulo")

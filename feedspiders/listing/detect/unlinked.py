@@ -8,12 +8,11 @@ from urllib.parse import quote
 from feedspiders.listing.detect.cards import cards_around
 from feedspiders.listing.detect.fields import read_card
 from feedspiders.listing.detect.found import Item
-from feedspiders.listing.detect.names import HEADINGS
 from feedspiders.listing.detect.places import Places
 from feedspiders.listing.detect.titles import Title
 from feedspiders.markup.dates import DateReader
 from feedspiders.markup.document import Document
-from feedspiders.markup.text import visible_text
+from feedspiders.markup.text import HEADINGS, visible_text
 from feedspiders.markup.tree import Element
 
 

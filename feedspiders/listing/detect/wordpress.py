@@ -3,8 +3,8 @@
 import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from feedspiders.listing.addresses import web_address
 from feedspiders.markup.document import Document
+from feedspiders.markup.urls import web_address
 
 _API_RELATION = "https://api.w.org/"
 _ARCHIVE = re.compile(r"/wp/v2/(categories|tags|users)/(\d{1,12})")

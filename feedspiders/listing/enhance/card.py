@@ -7,10 +7,10 @@ from functools import cached_property
 from lxml import etree
 
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance.lines import HEADINGS, outermost, title_lines
+from feedspiders.listing.enhance.lines import title_lines
 from feedspiders.listing.enhance.marks import Marks
-from feedspiders.markup.text import raw_text
-from feedspiders.markup.tree import FULL_NAME, Element
+from feedspiders.markup.text import HEADINGS, raw_text
+from feedspiders.markup.tree import FULL_NAME, Element, outermost
 from feedspiders.markup.urls import resolve
 
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:", "file://", "sms:", "data:")

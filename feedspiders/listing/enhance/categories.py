@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.enhance.lines import HEADINGS, outermost, visible_lines
+from feedspiders.listing.enhance.lines import visible_lines
 from feedspiders.listing.enhance.marks import Marks
-from feedspiders.markup.tree import Element
+from feedspiders.markup.text import HEADINGS
+from feedspiders.markup.tree import Element, outermost
 
 
 def categories_in(marks: Marks, context: PageContext) -> Iterator[str]:

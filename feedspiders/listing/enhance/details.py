@@ -8,9 +8,9 @@ from typing import Self
 
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.enhance.card import Card, page_links
-from feedspiders.listing.enhance.lines import HEADINGS, visible_lines
+from feedspiders.listing.enhance.lines import visible_lines
 from feedspiders.listing.enhance.marks import Marks
-from feedspiders.markup.text import raw_text
+from feedspiders.markup.text import HEADINGS, raw_text
 from feedspiders.markup.tree import Element
 
 _LANDMARKS = frozenset({"nav", "aside", "header", "footer", "menu", "body", "html"})

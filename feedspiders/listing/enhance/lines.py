@@ -1,14 +1,12 @@
 """An element's visible text as html2rss writes it. Titles and ids are made from it, so guids depend on it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from contextlib import suppress
 
 from lxml import etree
 
-from feedspiders.markup.text import collapse
+from feedspiders.markup.text import HEADINGS, collapse
 from feedspiders.markup.tree import Element
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "tr", *HEADINGS})
 _UNSEEN = frozenset({"svg", "script", "noscript", "style", "template"})
@@ -30,14 +28,6 @@ def title_lines(element: Element) -> str:
         with suppress(etree.XSLTApplyError):
             element = _SPACE_OUT(element).getroot()
     return visible_lines(element)
-
-
-def outermost(element: Element, tag: str) -> Iterator[Element]:
-    """Elements with this tag, without those inside one another, whose text would be read over and over."""
-    walk = etree.iterwalk(element, events=("start",), tag=tag)
-    for _, found in walk:
-        yield found
-        walk.skip_subtree()
 
 
 def visible_lines(element: Element, without: Container[Element | None] = ()) -> str:

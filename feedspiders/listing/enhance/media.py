@@ -3,9 +3,10 @@
 import re
 
 from feedspiders.items import Enclosure
-from feedspiders.listing.addresses import enclosure_at, web_address
+from feedspiders.listing.enclosures import enclosure_at
 from feedspiders.markup.images import best_image, image_source
 from feedspiders.markup.tree import Element
+from feedspiders.markup.urls import web_address
 
 _DOCUMENTS = (".pdf", ".zip", ".tar.gz", ".tgz")
 _USUAL_TYPES = {"audio": "audio/mpeg", "video": "video/mp4", "iframe": "text/html"}

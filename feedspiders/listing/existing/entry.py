@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from feedspiders.items import Enclosure, Entry
-from feedspiders.listing.addresses import enclosure_at, web_address
 from feedspiders.listing.context import PageContext
-from feedspiders.listing.entries import guid_of, plain, tidy_categories
+from feedspiders.listing.enclosures import enclosure_at
+from feedspiders.listing.entries import guid_of, plain, tidy_names
 from feedspiders.markup.sanitise import sanitise, sanitise_article
 from feedspiders.markup.tree import TooDeepError
-from feedspiders.markup.urls import resolve
+from feedspiders.markup.urls import resolve, web_address
 
 
 def existing_entry(
@@ -40,9 +40,9 @@ def existing_entry(
         url=url,
         summary=_safe(sanitise, summary, content_base, context),
         content=_safe(sanitise_article, content, content_base, context),
-        author=", ".join(tidy_categories(authors)) or None,
+        author=", ".join(tidy_names(authors)) or None,
         published=published,
-        categories=tidy_categories(categories),
+        categories=tidy_names(categories),
         image=web_address(image, base_url),
         comments=web_address(comments, base_url),
         enclosure=enclosure,

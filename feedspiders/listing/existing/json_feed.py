@@ -1,6 +1,5 @@
 """JSON Feed 1.0 and 1.1. A value of the wrong type counts as absent."""
 
-from html import escape
 from typing import Any
 
 from feedspiders.items import Entry
@@ -8,6 +7,7 @@ from feedspiders.listing.channel import About
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing.entry import attachment, existing_entry
 from feedspiders.markup.document import Document
+from feedspiders.markup.text import text_to_html
 
 
 def is_json_feed(document: Document) -> bool:
@@ -36,8 +36,8 @@ def _entry(item: dict[str, Any], context: PageContext) -> Entry | None:
         guid=_text(item, "id"),
         title=_text(item, "title"),
         link=_text(item, "url", "external_url"),
-        summary=_as_html(_text(item, "summary")),
-        content=_text(item, "content_html") or _as_html(_text(item, "content_text")),
+        summary=text_to_html(_text(item, "summary")),
+        content=_text(item, "content_html") or text_to_html(_text(item, "content_text")),
         authors=_authors(item),
         published=context.dates.read(_text(item, "date_published", "date_modified")),
         categories=[tag for tag in _list(item, "tags") if isinstance(tag, str)],
@@ -59,7 +59,3 @@ def _text(holder: Any, *keys: str) -> str:
 
 def _list(holder: dict[str, Any], key: str) -> list[Any]:
     return value if isinstance(value := holder.get(key), list) else []
-
-
-def _as_html(text: str) -> str:
-    return escape(text, quote=False).replace("\n", "<br>\n")

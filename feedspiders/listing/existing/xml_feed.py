@@ -3,16 +3,16 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
-from html import escape, unescape
+from html import unescape
 
 from feedspiders.items import Enclosure, Entry
-from feedspiders.listing.addresses import web_address
 from feedspiders.listing.channel import About
 from feedspiders.listing.context import PageContext
 from feedspiders.listing.existing.entry import attachment, existing_entry
 from feedspiders.markup.document import Document
-from feedspiders.markup.text import collapse, raw_text, text_of, visible_text
-from feedspiders.markup.tree import FULL_NAME, Element, TooDeepError, inner_html, parse_fragment
+from feedspiders.markup.text import collapse, raw_text, text_of, text_to_html
+from feedspiders.markup.tree import FULL_NAME, Element, TooDeepError, html_to_text, inner_html
+from feedspiders.markup.urls import is_web_address, web_address
 
 _ATOM_PREFIX = re.compile(r"^(?:atom|a10|atom10):")
 _ADDRESS_THEN_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")
@@ -48,7 +48,7 @@ def _entry(element: Element, declared_base: str | None, context: PageContext) ->
     declared_base = web_address(element.get("base"), declared_base or context.base_url) or declared_base
     base_url = declared_base or context.base_url
     guid = item.text("guid", "id") or element.get("about", "")
-    is_permalink = guid.startswith(("http://", "https://")) and item.attribute("guid", "ispermalink") != "false"
+    is_permalink = is_web_address(guid) and item.attribute("guid", "ispermalink") != "false"
     return existing_entry(
         base_url,
         context,
@@ -93,7 +93,7 @@ class _Parts:
             return ""
         if len(child):
             return inner_html(child)
-        return escape(child.text or "", quote=False).replace("\n", "<br>\n") if _is_text(child) else child.text or ""
+        return text_to_html(child.text or "") if _is_text(child) else child.text or ""
 
     def plain(self, *names: str) -> str:
         """RSS does not say whether a title is text or HTML, so it is HTML only where it plainly is."""
@@ -102,7 +102,7 @@ class _Parts:
         text = text_of(child)
         if "html" in child.get("type", "") or (child.get("type") is None and _MARKUP.search(text)):
             with suppress(TooDeepError):
-                return visible_text(parse_fragment(inner_html(child) if len(child) else text))
+                return html_to_text(inner_html(child) if len(child) else text)
         return text if child.get("type") else collapse(_ENTITY.sub(lambda entity: unescape(entity[0]), text))
 
     def link(self) -> str:

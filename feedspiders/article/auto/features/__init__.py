@@ -19,5 +19,5 @@ def describe(survey: Survey, lexicon: Lexicon) -> Features:
         features[f"previous_{name}"] = shifted(features[name], -1)
         features[f"next_{name}"] = shifted(features[name], 1)
     heading = last_before(features["in_heading"])
-    features["heading_wording"] = np.append(features["wording"], 0)[heading]
+    features["heading_wording"] = np.pad(features["wording"], (0, 1))[heading]
     return features
