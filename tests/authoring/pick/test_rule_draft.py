@@ -76,6 +76,7 @@ def test_plain_paragraph_is_stripped_alone(draft):
 
 
 def test_strip_widens_but_never_takes_the_body(draft):
+    draft.write("body", ".text")
     draft.write("strip", ".plug\n.share p")
     draft.widen("strip")
     assert draft.selectors["strip"] == ".plug\n.share"
