@@ -33,27 +33,27 @@ _COMMENT = re.compile(r"\bcomment(?:s|-|\b)", re.IGNORECASE)
 
 
 class _Clue:
-    """An XPath that is worth running only on a page whose source holds a certain word."""
+    """An XPath, which is run only on a page whose source holds `word`."""
 
-    def __init__(self, word: str, path: str, name: str) -> None:
-        self.word, self.path, self.name = word, etree.XPath(path), name
+    def __init__(self, name: str, path: str, word: str = "") -> None:
+        self.name, self.path, self.word = name, etree.XPath(path), word
 
 
 def _with_class(name: str) -> str:
     return f"@class[contains(., '{name}') and contains(concat(' ', ., ' '), ' {name} ')]/.."
 
 
-_TITLE_CLUES = (_Clue("instapaper_title", f"//{_with_class('instapaper_title')}", "class instapaper_title"),)
+_TITLE_CLUES = (_Clue("class instapaper_title", f"//{_with_class('instapaper_title')}", "instapaper_title"),)
 _AUTHOR_CLUES = (
-    _Clue("itemprop", "//@itemprop[contains(., 'author')]/..", "microdata"),
-    _Clue("vcard", f"(//{_with_class('vcard')})[contains(@class, 'author')]", "hNews"),
-    _Clue("author", "//a/@rel[. = 'author']/..", "rel=author link"),
+    _Clue("microdata", "//*/@itemprop[contains(., 'author')]/.."),
+    _Clue("hNews", f"(//{_with_class('vcard')})[contains(@class, 'author')]", "vcard"),
+    _Clue("rel=author link", "//a/@rel[. = 'author']/.."),
 )
 _DATE_CLUES = (
-    _Clue("datePublished", "//@itemprop[contains(., 'datePublished')]/..", "microdata"),
-    _Clue("pubdate", "//time[@pubdate]", "time element"),
-    _Clue("hentry", f"(//time | //abbr | //span)/{_with_class('published')}", "hNews"),
-    _Clue("<time", "//time", "time element"),
+    _Clue("microdata", "//*/@itemprop[contains(., 'datePublished')]/.."),
+    _Clue("time element", "//time/@pubdate/.."),
+    _Clue("hNews", f"(//time | //abbr | //span)/{_with_class('published')}", "hentry"),
+    _Clue("time element", "//time"),
 )
 
 

@@ -56,6 +56,7 @@ def test_title_comes_without_the_sites_name(read, head, body, wanted):
     [
         ("<meta property='article:author' content='https://example.com/desk'>", ()),
         ("<p itemprop='author'>Photo <b itemprop='name'>Desk A</b></p>", ("Desk A",)),
+        ("<p itemProp='author'>Desk A</p>", ("Desk A",)),
         ("<p class='author vcard'>from <b class='fn'>Desk A</b></p>", ("Desk A",)),
         ("<a rel='author' href='/a'>Desk A</a><a rel='author' href='/b'>Desk B</a>", ("Desk A",)),
         ("<div id='comments'><b itemprop='author'>A reader</b></div>", ()),
@@ -72,6 +73,7 @@ def test_author_is_a_name_and_not_a_commenters(read, markup, wanted):
         ("<time datetime='2026-01-01'></time><b itemprop='datePublished' content='2026-05-06'></b>", "2026-05-06"),
         ("<time datetime='2026-01-01'></time><time pubdate>6 May 2026</time>", "2026-05-06"),
         ("<aside><time datetime='2026-01-01'></time></aside><time datetime='2026-05-06'></time>", "2026-05-06"),
+        ("<TIME DATETIME='2026-05-06'></TIME>", "2026-05-06"),
         ("<meta name='date' content='05/06/2026'>", "2026-05-06"),
         ("<meta name='date' content='06.05.2026'>", "2026-05-06"),
         ("<time datetime='2026-12-24'>The fair</time>", None),
