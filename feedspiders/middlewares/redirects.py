@@ -10,7 +10,8 @@ from scrapy.http import Response
 from feedspiders.network.context import context_of
 from feedspiders.network.errors import FetchError
 
-_REFRESH = re.compile(rb"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
+# A pattern that opens with a character of one case only, like this hyphen, is found many times faster.
+_REFRESH = re.compile(rb"""-(?i:equiv\s*=\s*["']?refresh)""")
 _LONGEST_HEAD = 32 * 1024
 
 

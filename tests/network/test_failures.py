@@ -117,6 +117,23 @@ def test_compressed_page_of_no_stated_length_must_be_whole(cli, site):
     assert len(stories(cli("feed", cli.write("x.yml", config(site.url)), *QUICK_RETRIES).out)) == 400
 
 
+def test_untidy_gzip_gives_the_whole_page(cli, site):
+    page = listing(*"abcdef").encode()
+    whole = gzip.compress(page)
+    bodies = {
+        "plain": whole,
+        "two-streams": gzip.compress(page[:150]) + gzip.compress(page[150:]),
+        "padded": whole + b"\r\n",
+        "wrong-checksum": whole[:-8] + bytes(4) + whole[-4:],
+    }
+    for name, body in bodies.items():
+        site[f"/{name}"] = Reply(body, headers={"Content-Encoding": "gzip"})
+        cli.write(f"configs/{name}.yml", config(f"{site.url}/{name}"))
+
+    assert cli("run", "configs").code == 0
+    assert [stories(cli.folder / f"feeds/{name}.xml") for name in bodies] == [[*"abcdef"]] * len(bodies)
+
+
 def test_error_page_that_refreshes_to_the_front_page_is_an_error(cli, site):
     site["/"] = listing("a")
     site["/gone"] = Reply('<meta http-equiv="refresh" content="0; url=/">', status=404)
@@ -156,7 +173,7 @@ def test_retries_and_pages_draw_on_the_budget_and_redirects_do_not(cli, site):
 
 
 def test_prompt_meta_refresh_is_a_redirect_and_a_late_one_is_not(cli, site):
-    site["/"] = '<meta http-equiv="refresh" content="0; url=/news">'
+    site["/"] = '<META HTTP-EQUIV="Refresh" content="0; url=/news">'
     site["/news"] = listing("a", after='<meta http-equiv="refresh" content="60; url=/elsewhere">')
     path = cli.write("x.yml", config(site.url))
 

@@ -27,16 +27,18 @@ class Forest:
         flat = [_flatten(tree) for tree in trees]
         self._names = sorted({name for splits, _ in flat for name, _, _ in splits})
         shape = (MOST_LEAVES - 1, len(trees))
-        self._columns = np.zeros(shape, np.intp)
-        self._thresholds = np.zeros((*shape, 1), np.float32)
+        # Many trees make the same comparison, which is then worked out once.
+        comparisons: dict[tuple[str, float], int] = {}
+        self._comparison_of_split = np.zeros(shape, np.intp)
         self._masks = np.zeros((*shape, 1), np.uint16)
         self._leaves = np.zeros((len(trees), MOST_LEAVES), np.float32)
         for number, (splits, leaves) in enumerate(flat):
             self._leaves[number, : len(leaves)] = leaves
             for row, (name, threshold, mask) in enumerate(splits):
-                self._columns[row, number] = self._names.index(name)
-                self._thresholds[row, number] = threshold
+                self._comparison_of_split[row, number] = comparisons.setdefault((name, threshold), len(comparisons))
                 self._masks[row, number] = mask
+        self._columns = np.array([self._names.index(name) for name, _ in comparisons], np.intp)
+        self._thresholds = np.array([[threshold] for _, threshold in comparisons], np.float32)
 
     def chances(self, features: Features, rows: Array | slice = _ALL) -> Array:
         """The probability for each of the rows."""
@@ -47,9 +49,8 @@ class Forest:
         return chances
 
     def _scores(self, table: Array) -> Array:
-        ruled_out = np.zeros((len(self.trees), table.shape[1]), np.uint16)
-        for columns, thresholds, masks in zip(self._columns, self._thresholds, self._masks, strict=True):
-            ruled_out |= (table[columns] > thresholds) * masks
+        is_above = table.take(self._columns, axis=0) > self._thresholds
+        ruled_out = np.bitwise_or.reduce(is_above.take(self._comparison_of_split, axis=0) * self._masks)
         leaves = np.bitwise_count(ruled_out & ~(ruled_out + 1))
         scores: Array = self._leaves.take(leaves + np.arange(0, self._leaves.size, MOST_LEAVES)[:, None]).sum(axis=0)
         return scores

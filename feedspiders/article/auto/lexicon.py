@@ -29,4 +29,5 @@ class Lexicon:
     def weigh_names(self, survey: Survey) -> list[Array]:
         """Both weights for each element."""
         owners, slots = survey.name_words.distinct_terms()
-        return [np.bincount(owners, row, len(survey.names))[survey.name_ids] for row in self._name_weights[slots].T]
+        weights = self._name_weights.take(slots, axis=0)
+        return [np.bincount(owners, column, len(survey.names))[survey.name_ids] for column in weights.T]

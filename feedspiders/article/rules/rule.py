@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 
 from feedspiders.article.rules.directives import INERT_NAMES, SWITCH_NAMES, TEST_NAMES, Directive, RuleFile
@@ -13,7 +14,7 @@ _SINGLE_NAMES = SWITCH_NAMES | {"http_header", "src_lazy_load_attr", "wrap_in"}
 _UNUSED_NAMES = INERT_NAMES | TEST_NAMES | {"if_page_contains"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     """The directives by name, strongest first. `for_site` is false when only global.txt has a say."""
 
@@ -34,7 +35,7 @@ class Rule:
     def links_in_summary(self) -> tuple[Directive, ...]:
         return () if self["single_page_link"] else self["single_page_link_in_feed"]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Changes with what the rule does, and not with its comments, tests or line numbers."""
         meaning = [(each.name, each.argument, each.value) for name in sorted(self.directives) for each in self[name]]
