@@ -28,7 +28,7 @@ class CompressionMiddleware(HttpCompressionMiddleware):
         """One sound gzip stream within the limit takes a third of Scrapy's time. All else is left to Scrapy."""
         if content_encoding == [b"gzip"]:
             stream = zlib_ng.decompressobj(_GZIP_WINDOW)
-            with suppress(zlib_ng.error):
+            with suppress(zlib_ng.error):  # type: ignore[arg-type]  # its stub has an instance for the class
                 page = stream.decompress(body, max_size)
                 if stream.eof and not stream.unused_data:
                     return page, []

@@ -16,6 +16,8 @@ from feedspiders import garbage
 
 _LENGTH_BYTES = 8
 _PIPE_BYTES = 2**20
+# numpy would start a thread for each core, for linear algebra that is never done.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Worker:
@@ -29,7 +31,7 @@ class Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             # Under Scrapyd the package is an egg that only this process has on its path.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             # Ctrl-C is for the parent, which then ends its workers.
             start_new_session=True,
         )
