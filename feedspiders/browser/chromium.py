@@ -12,9 +12,10 @@ SETTING = "FEEDSPIDERS_CHROMIUM"
 DEAD_END = "http://127.0.0.1:0"
 
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# Each of these starts a process for every page, and none is ever used.
+COSTLY_FEATURES = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess")
 _DISABLED_FEATURES = (
-    # Each of these starts a process for every page, and none is ever used.
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *COSTLY_FEATURES,
     # This list replaces Playwright's own, so it repeats what we need of that.
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "AvoidCorsURLLoaderRestartOnRedirect", "PaintHolding"),
     *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),

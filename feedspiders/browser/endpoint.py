@@ -1,18 +1,21 @@
 """Where Browserless is, and the token that it wants."""
 
+import json
 import os
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import SplitResult, parse_qs, parse_qsl, quote, urlsplit
+from urllib.parse import SplitResult, parse_qs, parse_qsl, quote, urlencode, urlsplit
 
 from scrapy.settings import BaseSettings
 
+from feedspiders.browser.chromium import COSTLY_FEATURES
 from feedspiders.network.errors import FetchError
 
 URL_VARIABLE = "BROWSERLESS_IO_WEBSOCKET_URL"
 TOKEN_VARIABLE = "BROWSERLESS_IO_API_TOKEN"
 # The published token of a local Browserless. It goes only to the default address.
 _DEFAULT_TOKEN = "6R0W53R135510"
+_LEAN_LAUNCH = urlencode({"launch": json.dumps({"args": [f"--disable-features={','.join(COSTLY_FEATURES)}"]})})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,11 @@ class Endpoint:
             others = [pair for pair in query.split("&") if pair and not pair.startswith("token=")]
             query = "&".join([*others, f"token={quote(token or _DEFAULT_TOKEN, safe='')}"])
         return cls(parts._replace(query=query).geturl(), address, is_chosen=bool(chosen))
+
+    @property
+    def lean_url(self) -> str:
+        """Asks for a browser without what no page needs, unless `url` says how to launch it."""
+        return self.url if "launch" in parse_qs(urlsplit(self.url).query) else f"{self.url}&{_LEAN_LAUNCH}"
 
     @property
     def names_a_proxy(self) -> bool:

@@ -53,7 +53,9 @@ class Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
     async def _connect(self, endpoint: Endpoint) -> Browser | None:
         """None if the endpoint was a guess, and no Browserless is there."""
         try:
-            browser: Browser = await self.browser_type.connect_over_cdp(endpoint.url, timeout=_START_SECONDS * 1000)
+            browser: Browser = await self.browser_type.connect_over_cdp(
+                endpoint.lean_url, timeout=_START_SECONDS * 1000
+            )
         except Error as error:
             found = _STATUS.search(error.message) or _SYSTEM_ERROR.search(error.message.partition("\n")[0])
             code, timed_out = found[1] if found else "", isinstance(error, PlaywrightTimeoutError)

@@ -1,9 +1,11 @@
 """Where the browser comes from, and what is said when there is none."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
+from urllib.parse import quote_plus, unquote_plus
 
 import pytest
 
@@ -52,10 +54,20 @@ def test_endpoint_keeps_its_path_and_query_and_no_log_has_the_token(cli, feed, b
     done = cli.scrapy("crawl", "feed", "-a", f"config={feed}", "-L", "DEBUG", "-s", "ROBOTSTXT_OBEY=1", env=env)
 
     assert stories(cli.folder / "feeds/app.xml") == ["a"]
-    assert browserless.targets == ["/chromium?stealth=true&token=s3cr3t%2Ft0ken%2Bof-ours"]
+    (target,) = browserless.targets
+    address, launch = target.split("&launch=")
+    assert address == "/chromium?stealth=true&token=s3cr3t%2Ft0ken%2Bof-ours"
+    assert json.loads(unquote_plus(launch))["args"][0].startswith("--disable-features=")
     assert "'playwright/page_count': 1," in done.err
     assert "t0ken" not in done.err
     assert site.paths == ["/robots.txt", "/"]
+
+
+def test_launch_options_in_the_endpoint_are_the_only_ones(cli, feed, browserless):
+    target = f"/?launch=%7B%7D&token={quote_plus(TOKEN)}"
+
+    assert stories(cli("feed", feed, env={"BROWSERLESS_IO_WEBSOCKET_URL": browserless.url + target}).out) == ["a"]
+    assert browserless.targets == [target]
 
 
 def test_refused_token_is_said_once_for_all_feeds_and_never_shown(cli, feed, browserless, site):
