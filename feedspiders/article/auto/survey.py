@@ -85,7 +85,8 @@ class Survey:
         parents, ids, count = self.outline.parents, self.name_ids, len(self.names)
         above = parents[self.boxes]
         keys = (ids[self.boxes] * count + ids[above]) * count + ids[parents[above]]
-        return np.unique(keys, return_inverse=True)[1]
+        styles: Array = np.unique(keys, return_inverse=True)[1]
+        return styles
 
     def _matches(self, hints: Hints[str]) -> list[Array]:
         """For each hint, how many of a block's pairs of words it shares."""
