@@ -68,7 +68,7 @@ def test_rule_is_clicked_together_and_replaces_a_file_only_when_asked_twice(tab,
     rule.parent.mkdir()
     rule.write_text("# mine")
     picker = Picker(tab, pick(demo_page(f"{DEMO}/news/ferry-returns"), demo_page))
-    expect(picker.marked).to_have_class("story-body")
+    expect(picker.marked).to_have_class(["story-body"])
     expect(picker.preview.locator("figcaption")).to_have_count(1)
     picker.field("strip").click()
     picker.page.locator("figcaption").click()
@@ -114,7 +114,7 @@ def test_foreign_page_runs_nothing_and_reaches_nobody(tab, pick, site):
     picker = Picker(tab, address)
     expect(picker.preview.locator("h2").last).to_contain_text('<img id="injected">')
     picker.page.get_by_text("Send").click()
-    expect(picker.marked).to_have_text("Send")
+    expect(picker.marked).to_have_text(["Send"])
     assert tab.title() == f"Pick · {DEMO}"
     for alone in ("page", "asset?url=https://a.test/"):
         tab.goto(address + alone)
