@@ -57,7 +57,9 @@ def test_endpoint_keeps_its_path_and_query_and_no_log_has_the_token(cli, feed, b
     (target,) = browserless.targets
     address, launch = target.split("&launch=")
     assert address == "/chromium?stealth=true&token=s3cr3t%2Ft0ken%2Bof-ours"
-    assert json.loads(unquote_plus(launch))["args"][0].startswith("--disable-features=")
+    assert json.loads(unquote_plus(launch)) == {
+        "args": ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"]
+    }
     assert "'playwright/page_count': 1," in done.err
     assert "t0ken" not in done.err
     assert site.paths == ["/robots.txt", "/"]

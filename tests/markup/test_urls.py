@@ -44,6 +44,9 @@ def test_link_that_leads_nowhere_is_dropped(reference):
         ("http://a.test/%7e%3a%2f[1]", "http://a.test/~:%2F%5B1%5D"),
         ("http://a.test/?b=%2f%26%2b&a=1+2#F", "http://a.test/?b=/%26%2B&a=1+2#F"),
         ("http://[::1]:8000", "http://[::1]:8000/"),
+        ("http://a.test:8080/b", "http://a.test:8080/b"),
+        ("http://a.test:80/b", "http://a.test/b"),
+        ("https://A.test:443/b?c", "https://a.test/b?c"),
         ("MAILTO://desk@a.test", "mailto://desk@a.test"),
         ("no address", "no address"),
     ],
@@ -73,15 +76,3 @@ def test_overlong_base_resolves_no_relative_link():
     base = "http://a.test/" + "b" * 8000 + "/"
     assert resolve(base, "c") is None
     assert resolve(base, "http://a.test/c") == "http://a.test/c"
-
-
-@pytest.mark.parametrize(
-    ("url", "expected"),
-    [
-        ("http://a.test:8080/b", "http://a.test:8080/b"),
-        ("http://a.test:80/b", "http://a.test/b"),
-        ("https://A.test:443/b?c", "https://a.test/b?c"),
-    ],
-)
-def test_only_the_default_port_is_dropped(url, expected):
-    assert normalise(url) == expected
