@@ -11,7 +11,7 @@ class Enclosure:
     length: int = 0
 
 
-# Without slots, which make a frozen class several times slower to pickle for a worker.
+# Without slots, which make a frozen class twice as slow to pickle for a worker.
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     """One item. URLs are absolute, times have an offset, `summary` and `content` are safe HTML, the rest is text."""

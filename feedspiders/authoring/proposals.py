@@ -27,8 +27,8 @@ def with_fields_mended(section: Settings, keys: Mapping[str, str], clues: Sequen
         old = section.get(key) or {}
         proposals = [section | {key: settings} for settings in _proposals(old, field, clues, trial)]
         merits = [_merit(each, key, field, trial) for each in proposals]
-        if proposals and not trial.agreement(section, field).will_do(max(merits)[1]):
-            section = proposals[merits.index(max(merits))]
+        if proposals and not trial.agreement(section, field).will_do((best := max(merits))[1]):
+            section = proposals[merits.index(best)]
     return section
 
 

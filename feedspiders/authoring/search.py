@@ -20,7 +20,7 @@ _MAX_STARTS, _MAX_TRAITS, _MAX_SAMPLE = 14, 4, 100
 class Effort(NamedTuple):
     """`cost_weight` is the share of the examples that a pattern must put right for each point of its cost."""
 
-    max_rules: int
+    max_patterns: int
     cost_weight: float
 
 
@@ -59,7 +59,7 @@ class Search:
     def selector(self) -> str | None:
         patterns: list[str] = []
         everything = _Fit(0, Pattern(()), set(self._examples), set(self._strays))
-        while len(patterns) < self._effort.max_rules and len(self._covered) < self._total:
+        while len(patterns) < self._effort.max_patterns and len(self._covered) < self._total:
             best = _best(map(self._refined, self._starts(everything)))
             if best is None or (patterns and best.merit <= 0):
                 break

@@ -25,7 +25,7 @@ class CompressionMiddleware(HttpCompressionMiddleware):
     async def _handle_encoding(
         self, body: bytes, content_encoding: list[bytes], max_size: int
     ) -> tuple[bytes, list[bytes]]:
-        """One sound gzip stream within the limit takes a third of Scrapy's time. All else is left to Scrapy."""
+        """One sound gzip stream within the limit needs one call and no thread. All else is left to Scrapy."""
         if content_encoding == [b"gzip"]:
             stream = zlib_ng.decompressobj(_GZIP_WINDOW)
             with suppress(zlib_ng.error):  # type: ignore[arg-type]  # its stub has an instance for the class
